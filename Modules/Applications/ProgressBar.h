@@ -1,0 +1,34 @@
+#ifndef ProgressBar_h
+#define ProgressBar_h
+
+#include "itkProcessObject.h"
+
+#include <mutex>
+
+namespace itk::om
+{
+/** A bar on standard error, if that is a terminal. It is erased when the work ends. Thread-safe. */
+class ProgressBar
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(ProgressBar);
+
+  /** `steps` is the work in all: one for each run of a watched filter. */
+  explicit ProgressBar(size_t steps);
+  ~ProgressBar();
+
+  /** The filter must not run after the bar is gone. */
+  void Watch(ProcessObject & filter);
+
+private:
+  void Advance(double steps);
+
+  std::mutex m_Mutex;
+  bool m_Visible;
+  double m_Steps;
+  double m_Done = 0;
+  int m_Percent = -1;
+};
+} // namespace itk::om
+
+#endif

@@ -1,0 +1,88 @@
+#ifndef itkDevicePixelContainer_h
+#define itkDevicePixelContainer_h
+
+#include "itkImportImageContainer.h"
+#include "omDevice.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace itk
+{
+/** \class DevicePixelContainer
+ * \brief The pixels of a DeviceImage: on the host or on a device, never on both.
+ *
+ * While they are on a device the host container is empty. Once they are on the host they may be written through any
+ * pointer, so the device's memory is kept only as an allocation for the next time.
+ *
+ * \ingroup OpticalMetrology
+ */
+template <typename TPixel>
+class ITK_TEMPLATE_EXPORT DevicePixelContainer : public ImportImageContainer<SizeValueType, TPixel>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(DevicePixelContainer);
+
+  using Self = DevicePixelContainer;
+  using Superclass = ImportImageContainer<SizeValueType, TPixel>;
+  using Pointer = SmartPointer<Self>;
+
+  itkFactorylessNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(DevicePixelContainer);
+
+  bool IsOnDevice() const { return m_OnDevice; }
+
+  const om::Buffer & GetDeviceBuffer() const { return m_Buffer; }
+
+  /** Replaces the pixels by `count` undefined ones on the device. */
+  void AllocateOnDevice(om::Device & device, SizeValueType count)
+  {
+    m_OnDevice = false;
+    device.Reserve(m_Buffer, count * sizeof(TPixel));
+    this->LeaveHost(count);
+  }
+
+  void MoveToDevice(om::Device & device)
+  {
+    if (m_OnDevice && m_Buffer.device == &device) { return; }
+    this->MoveToHost();
+    device.Reserve(m_Buffer, this->Size() * sizeof(TPixel));
+    device.Upload(m_Buffer, this->GetBufferPointer(), this->Size() * sizeof(TPixel));
+    this->LeaveHost(this->Size());
+  }
+
+  /** Several threads may call this at once, as the iterators of a threaded filter do. */
+  void MoveToHost()
+  {
+    if (!m_OnDevice) { return; }
+    const std::scoped_lock lock(m_Mutex);
+    if (m_OnDevice)
+    {
+      this->Reserve(m_Count);
+      m_Buffer.device->Download(this->GetBufferPointer(), m_Buffer, m_Count * sizeof(TPixel));
+      m_OnDevice = false;
+    }
+  }
+
+  void DiscardDevicePixels() { m_OnDevice = false; }
+
+protected:
+  DevicePixelContainer() = default;
+  ~DevicePixelContainer() override = default;
+
+private:
+  void LeaveHost(SizeValueType count)
+  {
+    this->Initialize();
+    m_Count = count;
+    m_OnDevice = true;
+  }
+
+  om::Buffer m_Buffer;
+  SizeValueType m_Count{ 0 };
+  std::atomic<bool> m_OnDevice{ false };
+  std::mutex m_Mutex;
+};
+} // namespace itk
+
+#endif

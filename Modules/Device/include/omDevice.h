@@ -1,0 +1,92 @@
+#ifndef omDevice_h
+#define omDevice_h
+
+#include "OpticalMetrologyExport.h"
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace itk::om
+{
+enum class Backend { Host, Cuda, OpenCL };
+
+class Device;
+class Stream;
+
+/** Shared ownership of memory on one device. */
+struct Buffer
+{
+  std::shared_ptr<void> memory; ///< an address on the host and on CUDA, a cl_mem on OpenCL
+  size_t bytes = 0;
+  Device * device = nullptr;
+
+  template <typename T>
+  T * As() const { return static_cast<T *>(memory.get()); }
+};
+
+struct DeviceProperties
+{
+  Backend backend = Backend::Host;
+  std::string name;
+  bool isCpu = true;
+  bool hasDouble = true;
+  size_t cacheBytes = 0;       ///< the last-level cache
+  size_t localMemoryBytes = 0; ///< the most that one work group can have
+  int maximumGroupSize = 1;
+};
+
+/** The host's cores, a CUDA device or an OpenCL device. Devices live as long as the process and are thread-safe. */
+class OpticalMetrology_EXPORT Device
+{
+public:
+  /** The device with the index `choice`, or the first whose name contains it; by default the first GPU, or else the
+   * first device. Throws an exception that names what is missing. */
+  static Device & Get(Backend backend, const std::string & choice = {});
+
+  /** Whether Get(backend) succeeds. */
+  static bool IsAvailable(Backend backend);
+
+  Device(const Device &) = delete;
+  Device & operator=(const Device &) = delete;
+  virtual ~Device();
+
+  const DeviceProperties & GetProperties() const { return m_Properties; }
+
+  bool IsHost() const { return m_Properties.backend == Backend::Host; }
+
+  /** Makes `buffer` hold at least `bytes` on this device. If it has to grow, its contents are lost. */
+  void Reserve(Buffer & buffer, size_t bytes);
+
+  /** Blocking copies. Both ends may be any memory of their kind. */
+  void Upload(const Buffer & to, const void * from, size_t bytes);
+  void Download(void * to, const Buffer & from, size_t bytes);
+
+  virtual std::unique_ptr<Stream> CreateStream() = 0;
+
+protected:
+  explicit Device(DeviceProperties properties);
+
+  virtual std::shared_ptr<void> Allocate(size_t bytes) = 0;
+
+private:
+  DeviceProperties m_Properties;
+};
+
+/** Pixels that an engine reads or writes: in host memory, or else in a buffer on the engine's device. */
+struct Pixels
+{
+  void * host = nullptr;
+  Buffer device;
+};
+
+/** Where a filter runs, and how many host threads it may use. */
+struct Execution
+{
+  Device * device = nullptr;
+  int threads = 1;
+};
+} // namespace itk::om
+
+#endif

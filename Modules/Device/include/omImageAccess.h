@@ -1,0 +1,60 @@
+#ifndef omImageAccess_h
+#define omImageAccess_h
+
+// What an ITK class needs in order to hand its images to an engine.
+#include "itkDeviceImage.h"
+#include "itkMultiThreaderBase.h"
+#include "itkProcessObject.h"
+#include "omSystem.h"
+
+#include <functional>
+
+namespace itk::om
+{
+/** Called with the fraction done. It stops the work by throwing. */
+using Progress = std::function<void(float)>;
+
+inline Progress ProgressOf(ProcessObject * filter)
+{
+  return [filter](float fraction) {
+    filter->UpdateProgress(fraction);
+    if (filter->GetAbortGenerateData()) { throw ProcessAborted(__FILE__, __LINE__); }
+  };
+}
+
+inline Execution ExecutionOf(const ProcessObject * filter, Device & device)
+{
+  const auto threads = std::min(filter->GetNumberOfWorkUnits(), filter->GetMultiThreader()->GetMaximumNumberOfThreads());
+  return { &device, static_cast<int>(threads) };
+}
+
+/** An input's buffered pixels, left on `device` if they are there. */
+template <typename TPixel, unsigned int VDimension>
+Pixels InputPixels(const Image<TPixel, VDimension> * image, const Device & device)
+{
+  const auto * container = dynamic_cast<const DevicePixelContainer<TPixel> *>(image->GetPixelContainer());
+  if (container && container->IsOnDevice() && container->GetDeviceBuffer().device == &device)
+  {
+    return { nullptr, container->GetDeviceBuffer() };
+  }
+  return { const_cast<TPixel *>(image->GetBufferPointer()), {} };
+}
+
+
+
+/** Allocates an output's requested region: on a GPU if the image can live there, otherwise on the host. */
+template <typename TPixel, unsigned int VDimension>
+Pixels OutputPixels(Image<TPixel, VDimension> * image, Device & device)
+{
+  image->SetBufferedRegion(image->GetRequestedRegion());
+  if (auto * deviceImage = dynamic_cast<DeviceImage<TPixel, VDimension> *>(image); deviceImage && !device.IsHost())
+  {
+    return { nullptr, deviceImage->AllocateOnDevice(device) };
+  }
+  image->Allocate();
+  PreferHugePages(image->GetBufferPointer(), image->GetBufferedRegion().GetNumberOfPixels() * sizeof(TPixel));
+  return { image->GetBufferPointer(), {} };
+}
+} // namespace itk::om
+
+#endif

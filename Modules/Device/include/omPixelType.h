@@ -1,0 +1,48 @@
+#ifndef omPixelType_h
+#define omPixelType_h
+
+#include "omConfiguration.h"
+
+#include <cstddef>
+
+namespace itk::om
+{
+/** A pixel type at run time, for engines that are compiled once. */
+enum class PixelType
+{
+#define OM_ENUMERATOR(name, type) name,
+  OM_PIXEL_TYPES(OM_ENUMERATOR)
+#undef OM_ENUMERATOR
+};
+
+template <typename TPixel>
+struct PixelTypeOf
+{
+  static_assert(sizeof(TPixel) == 0, "The pixel type must be an 8- or 16-bit integer, float or double.");
+};
+
+#define OM_SPECIALIZATION(name, type) \
+  template <> struct PixelTypeOf<type> { static constexpr PixelType value = PixelType::name; };
+OM_PIXEL_TYPES(OM_SPECIALIZATION)
+#undef OM_SPECIALIZATION
+
+/** Calls function(TPixel{}) for every supported pixel type. */
+template <typename TFunction>
+void ForEachPixelType(const TFunction & function)
+{
+#define OM_CALL(name, type) function(static_cast<type>(0));
+  OM_PIXEL_TYPES(OM_CALL)
+#undef OM_CALL
+}
+
+inline size_t BytesPerPixel(PixelType type)
+{
+  size_t bytes = 0;
+  ForEachPixelType([&](auto pixel) {
+    if (PixelTypeOf<decltype(pixel)>::value == type) { bytes = sizeof(pixel); }
+  });
+  return bytes;
+}
+} // namespace itk::om
+
+#endif

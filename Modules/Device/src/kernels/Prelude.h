@@ -1,0 +1,133 @@
+#ifndef kernels_Prelude_h
+#define kernels_Prelude_h
+
+// Lets one kernel source compile as CUDA, OpenCL C and C++. On the host a work group is a single item, so a kernel
+// that strides its loops by GroupSize() runs unchanged. No vector operators or swizzles: the three differ there.
+
+#if defined(__CUDACC__)
+
+#  define OM_KERNEL(groupSize) extern "C" __global__ __launch_bounds__(groupSize) void
+#  define OM_KERNEL_RESIDENT(groupSize, groups) extern "C" __global__ __launch_bounds__(groupSize, groups) void
+#  define OM_FUNCTION __device__ __forceinline__
+#  define OM_GLOBAL
+#  define OM_LOCAL
+#  define OM_LOCAL_ARRAY(type, name, count) __shared__ type name[count]
+// For more than 48 KB. The launch gives the size.
+#  define OM_LARGE_LOCAL_ARRAY(type, name, count) extern __shared__ type name[]
+#  define OM_UNROLL _Pragma("unroll")
+#  define OM_BEGIN_KERNELS
+#  define OM_END_KERNELS
+#  define Barrier() __syncthreads()
+#  define ItemId() ((int)threadIdx.x)
+#  define GroupSize() ((int)blockDim.x)
+#  define GroupX() ((int)blockIdx.x)
+#  define GroupY() ((int)blockIdx.y)
+#  define AtomicAdd atomicAdd
+#  define Float2 make_float2
+#  define StoreOnce __stcs
+#  define CosSin(turns, cosine, sine) __sincosf(6.283185307f * (turns), sine, cosine)
+
+#elif defined(__OPENCL_VERSION__)
+
+#  ifdef cl_khr_fp64
+#    pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#  else
+// The host never sends doubles to such a device.
+#    define double float
+#  endif
+#  define OM_KERNEL(groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void
+#  define OM_KERNEL_RESIDENT(groupSize, groups) OM_KERNEL(groupSize)
+#  define OM_FUNCTION static inline __attribute__((always_inline))
+#  define OM_GLOBAL __global
+#  define OM_LOCAL __local
+#  define OM_LOCAL_ARRAY(type, name, count) __local type name[count]
+#  define OM_LARGE_LOCAL_ARRAY OM_LOCAL_ARRAY
+#  define OM_UNROLL _Pragma("unroll")
+#  define OM_BEGIN_KERNELS
+#  define OM_END_KERNELS
+#  define __restrict__ restrict
+#  define Barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#  define ItemId() ((int)get_local_id(0))
+#  define GroupSize() ((int)get_local_size(0))
+#  define GroupX() ((int)get_group_id(0))
+#  define GroupY() ((int)get_group_id(1))
+#  define AtomicAdd atomic_add
+#  define Float2(x, y) ((float2)(x, y))
+#  define StoreOnce(address, value) (*(address) = (value))
+#  define CosSin(turns, cosine, sine) (*(cosine) = cospi(2 * (turns)), *(sine) = sinpi(2 * (turns)))
+
+#else
+
+#  define OM_HOST
+#  include <algorithm>
+#  include <cmath>
+
+#  define OM_KERNEL(groupSize) inline void
+#  define OM_FUNCTION inline
+#  define OM_GLOBAL
+#  define OM_LOCAL
+#  define OM_LOCAL_ARRAY(type, name, count) type name[count]
+#  define OM_UNROLL _Pragma("GCC unroll 16")
+#  define OM_BEGIN_KERNELS namespace itk::om {
+#  define OM_END_KERNELS }
+
+namespace itk::om
+{
+using std::fabs, std::floor, std::isfinite, std::max, std::min, std::sqrt;
+
+struct float2 { float x, y; };
+
+struct float4 { float x, y, z, w; };
+
+inline thread_local int hostGroup[2];
+
+inline void Barrier() {}
+constexpr int ItemId() { return 0; }
+constexpr int GroupSize() { return 1; }
+inline int GroupX() { return hostGroup[0]; }
+inline int GroupY() { return hostGroup[1]; }
+inline float2 Float2(float x, float y) { return { x, y }; }
+
+inline unsigned AtomicAdd(unsigned * counter, unsigned value)
+{
+  unsigned before = 0;
+#  pragma omp atomic capture
+  {
+    before = *counter;
+    *counter += value;
+  }
+  return before;
+}
+
+inline void CosSin(float turns, float * cosine, float * sine)
+{
+  *cosine = std::cos(6.283185307f * turns);
+  *sine = std::sin(6.283185307f * turns);
+}
+} // namespace itk::om
+
+#endif
+
+// Strides a loop over the items of a work group.
+#define OM_FOR_ITEMS(index, count) for (int index = ItemId(); index < (count); index += GroupSize())
+
+OM_BEGIN_KERNELS
+
+/** The sum over a group whose size is a power of two, for every item, in a fixed order. */
+OM_FUNCTION float GroupSum(float value, OM_LOCAL float * scratch)
+{
+  scratch[ItemId()] = value;
+  Barrier();
+  for (int reach = GroupSize() / 2; reach > 0; reach /= 2)
+  {
+    if (ItemId() < reach) { scratch[ItemId()] += scratch[ItemId() + reach]; }
+    Barrier();
+  }
+  const float sum = scratch[0];
+  Barrier();
+  return sum;
+}
+
+OM_END_KERNELS
+
+#endif

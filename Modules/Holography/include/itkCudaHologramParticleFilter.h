@@ -1,0 +1,23 @@
+#ifndef itkCudaHologramParticleFilter_h
+#define itkCudaHologramParticleFilter_h
+
+#include "itkHologramParticleFilter.h"
+#include "itkDeviceFilter.h"
+#include "itkDeviceFilterFactory.h"
+
+namespace itk
+{
+/** \class CudaHologramParticleFilter
+ * \brief HologramParticleFilter on CUDA.
+ * \ingroup OpticalMetrology
+ */
+template <typename TInputImage, typename TOutputImage = Image<float, 2>>
+class ITK_TEMPLATE_EXPORT CudaHologramParticleFilter : public DeviceFilter<HologramParticleFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
+{
+  omDeviceFilterMacro(CudaHologramParticleFilter);
+};
+
+using CudaHologramParticleFilterFactory = DeviceFilterFactory<CudaHologramParticleFilter, 2>;
+} // namespace itk
+
+#endif

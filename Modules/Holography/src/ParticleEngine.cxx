@@ -1,0 +1,184 @@
+#include "DepthMap.h"
+#include "EngineState.h"
+#include "Propagator.h"
+#include "kernels/Measure.h"
+#include "kernels/Seeds.h"
+#include "omError.h"
+
+#include <optional>
+
+namespace itk::om
+{
+extern const Program MeasureProgram;
+extern const Program SeedsProgram;
+
+namespace
+{
+constexpr int lookAround = MostReach + MostClimb; // the planes on either side of a seed that its measurement reads
+
+bool operator==(const ParticleEngine::Job & a, const ParticleEngine::Job & b)
+{
+  return a.optics == b.optics && a.range.minimum == b.range.minimum && a.range.maximum == b.range.maximum &&
+         a.range.planes == b.range.planes && a.sensitivity == b.sensitivity;
+}
+} // namespace
+
+class ParticleEngine::State
+{
+public:
+  explicit State(Device & device) : m_Device(device), m_Propagator(device) {}
+
+  Device & GetDevice() const { return m_Device; }
+
+  Result Run(int threads, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
+  {
+    if (!m_Plan || !(m_Plan->job == job)) { this->Prepare(job); }
+    m_Propagator.Begin(job.optics, m_Plan->depths, false, input, threads);
+
+    const float share = images ? 0.55f : 1.0f;
+    const int planes = m_Plan->window.planes;
+    const auto searched = [&](int plane) { progress(share * float(plane) / float(planes)); };
+    unsigned int count = this->Search(images != nullptr, searched);
+    if (count > m_Capacity)
+    {
+      m_Capacity = 2 * count;
+      count = this->Search(images != nullptr, searched);
+    }
+    m_Propagator.End();
+
+    const std::vector<Detection> detections = SelectParticles(*m_Plan, m_Stream.Fetch<Candidate>(m_Candidates, count));
+    if (images)
+    {
+      this->Compose(detections, *images, [&](int plane) { progress(share + (1 - share) * float(plane) / float(planes)); });
+    }
+    Result result{ {}, SmallestDetectableDiameter(*m_Plan, m_Stream.Fetch<unsigned>(m_Noise, planes)), unsigned(m_Plan->endInRange - m_Plan->firstInRange) };
+    for (const Detection & detection : detections) { result.particles.push_back(detection.particle); }
+    return result;
+  }
+
+private:
+  size_t CountPixels() const { return size_t(m_Plan->window.width) * m_Plan->window.height; }
+
+  size_t CountCells() const { return size_t(m_Plan->window.cellsX) * m_Plan->window.cellsY; }
+
+  void Prepare(const Job & job)
+  {
+    Window & window = m_Plan.emplace(job).window;
+    // A CPU wants new planes still in its cache; a GPU wants few launches.
+    const size_t stepBytes = m_Device.GetProperties().isCpu ? 8 << 20 : 256 << 20;
+    m_Step = 2 * int(std::clamp<size_t>(stepBytes / (2 * sizeof(float) * this->CountPixels()), 1, 32));
+    window.slots = std::min(m_Step + 2 * lookAround, window.planes);
+    m_Capacity = unsigned(this->CountCells());
+
+    m_Device.Reserve(m_Planes, sizeof(float) * this->CountPixels() * window.slots);
+    m_Device.Reserve(m_Cells, sizeof(float) * this->CountCells() * window.slots);
+    m_Device.Reserve(m_Noise, sizeof(unsigned) * window.planes);
+    m_Device.Reserve(m_Counters, sizeof(Counters));
+    m_Device.Reserve(m_Sharpest, sizeof(float2) * this->CountCells());
+    // A cell cannot peak in two planes in a row.
+    m_Device.Reserve(m_Seeds, sizeof(Seed) * this->CountCells() * DivideUp(m_Step + lookAround, 2));
+    m_Stream.Store(m_Infos, m_Plan->infos);
+  }
+
+  /** Moves the window through all planes, and calls visit(first, end) for each run of new ones. */
+  template <typename TVisit>
+  void Sweep(const std::function<void(int)> & reached, const TVisit & visit)
+  {
+    const Window & window = m_Plan->window;
+    for (int first = 0; first < window.planes; first += m_Step)
+    {
+      const int end = std::min(first + m_Step, window.planes);
+      m_Propagator.Reconstruct(m_Planes, { 0, 0, window.width, window.height, first, end, 0, window.slots, StorePair }, reached);
+      visit(first, end);
+    }
+  }
+
+  /** Returns the number of candidates, which may be more than there was room for. */
+  unsigned int Search(bool trackSharpest, const std::function<void(int)> & reached)
+  {
+    const Window & window = m_Plan->window;
+    m_Device.Reserve(m_Candidates, sizeof(Candidate) * m_Capacity);
+    m_Stream.Zero(m_Noise, sizeof(unsigned) * window.planes);
+    m_Stream.Zero(m_Counters, sizeof(Counters));
+    if (trackSharpest) { m_Stream.Zero(m_Sharpest, sizeof(float2) * this->CountCells()); }
+    const int measuringGroups = m_Device.GetProperties().isCpu ? 64 : 4096;
+    int seeded = 1;
+    this->Sweep(reached, [&](int first, int end) {
+      const int bands = window.cellsY * DivideUp<int>(window.width, BandWidth);
+      m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, MeasureCells), { bands, end - first, SeedsGroupSize }, m_Planes, m_Cells, m_Noise, window, first);
+      if (trackSharpest)
+      {
+        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, TrackSharpest), { window.cellsY, 1, SeedsGroupSize }, m_Cells, m_Sharpest, window,
+                        std::max(first, m_Plan->firstInRange), std::min(end, m_Plan->endInRange));
+      }
+      if (const int ready = end == window.planes ? end - 1 : end - lookAround; ready > seeded)
+      {
+        if (seeded > 1) { m_Stream.Zero(m_Counters, sizeof(Counters::seeds)); }
+        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, FindSeeds), { window.cellsY, ready - seeded, SeedsGroupSize }, m_Planes, m_Cells, m_Noise, m_Infos,
+                        m_Seeds, m_Counters, window, seeded);
+        m_Stream.Launch(OM_KERNEL_OF(MeasureProgram, MeasureSeeds), { measuringGroups, 1, MeasureGroupSize }, m_Planes, m_Noise, m_Infos, m_Seeds,
+                        m_Counters, m_Candidates, window, measuringGroups, int(m_Capacity));
+        seeded = ready;
+      }
+    });
+    return m_Stream.Fetch<Counters>(m_Counters, 1).front().candidates;
+  }
+
+  /** Which plane a pixel needs is known only after the search, so the focus image takes a sweep of its own. */
+  void Compose(const std::vector<Detection> & detections, const Images & images, const std::function<void(int)> & reached)
+  {
+    const Window & window = m_Plan->window;
+    m_Stream.Store(m_Choice, PaintDepths(*m_Plan, detections, m_Stream.Fetch<float2>(m_Sharpest, this->CountCells()), static_cast<float *>(images.depth.host)));
+    m_Stream.Produce(images.focus, sizeof(float) * this->CountPixels(), m_Focus, [&](const Buffer & focus) {
+      this->Sweep(reached, [&](int first, int end) {
+        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, GatherFocus), { window.height, 1, SeedsGroupSize }, m_Planes, m_Choice, focus, window, first, end);
+      });
+    });
+  }
+
+  Device & m_Device;
+  std::optional<SearchPlan> m_Plan;
+  int m_Step = 0; ///< planes by which the window moves
+  unsigned int m_Capacity = 0;
+  Buffer m_Planes;
+  Buffer m_Cells;
+  Buffer m_Noise;
+  Buffer m_Infos;
+  Buffer m_Seeds;
+  Buffer m_Counters;
+  Buffer m_Candidates;
+  Buffer m_Sharpest;
+  Buffer m_Choice;
+  Buffer m_Focus;
+  Propagator m_Propagator;
+  Stream & m_Stream = m_Propagator.GetStream();
+};
+
+ParticleEngine::ParticleEngine() = default;
+
+ParticleEngine::~ParticleEngine() = default;
+
+void ParticleEngine::Verify(const Job & job)
+{
+  const Optics & optics = job.optics;
+  VerifyOptics(optics, job.range, true);
+  VerifyPositive("sensitivity", job.sensitivity);
+  if (job.range.minimum == job.range.maximum)
+  {
+    Fail("Particles need a range of depths, but both ends are ", job.range.minimum, ".");
+  }
+  const double side = std::min(optics.size[0] * optics.pitch[0], optics.size[1] * optics.pitch[1]);
+  if (std::min(optics.size[0], optics.size[1]) < 2 * CellSize || 8 * optics.Blur(job.range.maximum) > side)
+  {
+    Fail("A hologram of ", optics.size[0], " x ", optics.size[1], " pixels, ", side, " across, is too small to resolve particles at depth ",
+         job.range.maximum, " with wavelength ", optics.wavelength, ". Are all lengths in the same unit?");
+  }
+}
+
+ParticleEngine::Result ParticleEngine::Run(const Execution & execution, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
+{
+  Result result;
+  RunWithState(m_State, *execution.device, [&](State & state) { result = state.Run(execution.threads, job, input, images, progress); });
+  return result;
+}
+} // namespace itk::om

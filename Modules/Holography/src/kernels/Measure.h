@@ -1,0 +1,183 @@
+#ifndef kernels_Measure_h
+#define kernels_Measure_h
+
+// From a seed to a candidate: its outline, the plane where that edge is steepest, and the levels on either side.
+#include "kernels/Outline.h"
+
+OM_BEGIN_KERNELS
+
+enum { MeasureGroupSize = 32 };
+
+/** Bilinear. */
+OM_FUNCTION float Sample(OM_GLOBAL const float * image, Window window, float x, float y)
+{
+  x = max(0.0f, min(x, (float)(window.width - 1)));
+  y = max(0.0f, min(y, (float)(window.height - 1)));
+  const int left = min((int)x, window.width - 2);
+  const int top = min((int)y, window.height - 2);
+  OM_GLOBAL const float * at = image + (top * window.width + left);
+  const float upper = at[0] + (at[1] - at[0]) * (x - (float)left);
+  const float lower = at[window.width] + (at[window.width + 1] - at[window.width]) * (x - (float)left);
+  return upper + (lower - upper) * (y - (float)top);
+}
+
+/** A point of an outline, and a step of one blur along its outward normal; both in pixels. */
+typedef struct
+{
+  float x;
+  float y;
+  float stepX;
+  float stepY;
+} Probe;
+
+OM_FUNCTION Probe ProbeAt(Outline outline, OM_LOCAL const float2 * points, int i, Window window, float blur)
+{
+  const float2 before = points[i > 0 ? i - 1 : outline.count - 1];
+  const float2 after = points[i + 1 < outline.count ? i + 1 : 0];
+  const float x = (after.y - before.y) * window.pixelY;
+  const float y = (before.x - after.x) * window.pixelX;
+  const float scale = blur / sqrt(x * x + y * y + 1e-12f);
+  const Probe probe = { points[i].x + (float)outline.originX, points[i].y + (float)outline.originY, x * scale / window.pixelX, y * scale / window.pixelY };
+  return probe;
+}
+
+OM_FUNCTION float Along(OM_GLOBAL const float * image, Window window, Probe probe, float steps)
+{
+  return Sample(image, window, probe.x + steps * probe.stepX, probe.y + steps * probe.stepY);
+}
+
+enum { SumInterior = 5, SumSurround, SumSquares, SumCount };
+
+/** Means along an outline in plane `planes[2]`: the slope across it in each of five planes, then the values above. */
+OM_FUNCTION void Survey(OM_GLOBAL const float * images, Window window, const int * planes, float blur, Outline outline,
+                        OM_LOCAL const float2 * points, OM_LOCAL float * scratch, float * means)
+{
+  OM_GLOBAL const float * starts[5];
+  OM_UNROLL
+  for (int k = 0; k < 5; ++k) { starts[k] = images + PlaneStart(window, ClampPlane(window, planes[k])); }
+  OM_UNROLL
+  for (int k = 0; k < SumCount; ++k) { means[k] = 0; }
+  OM_FOR_ITEMS(i, outline.count)
+  {
+    const Probe probe = ProbeAt(outline, points, i, window, blur);
+    OM_UNROLL
+    for (int k = 0; k < 5; ++k)
+    {
+      const float slope = (Along(starts[k], window, probe, 0.5f) - Along(starts[k], window, probe, -0.5f)) / blur;
+      means[k] += slope;
+      means[SumSquares] += k == 2 ? slope * slope : 0;
+    }
+    // The darkest of several steps inward serves narrow and wide particles alike.
+    float interior = Along(starts[2], window, probe, -1.2f);
+    interior = min(interior, Along(starts[2], window, probe, -2.0f));
+    interior = min(interior, Along(starts[2], window, probe, -2.8f));
+    means[SumInterior] += interior;
+    means[SumSurround] += Along(starts[2], window, probe, 2.8f);
+  }
+
+  OM_UNROLL
+  for (int k = 0; k < SumCount; ++k) { scratch[ItemId() * SumCount + k] = means[k]; }
+  Barrier();
+  OM_UNROLL
+  for (int k = 0; k < SumCount; ++k)
+  {
+    means[k] = 0;
+    for (int item = 0; item < GroupSize(); ++item) { means[k] += scratch[item * SumCount + k]; }
+    means[k] /= (float)max(outline.count, 1);
+  }
+  Barrier();
+}
+
+OM_FUNCTION Candidate Describe(Seed seed, int plane, float level, Outline outline, const float * means)
+{
+  Candidate candidate;
+  const float x = outline.x / outline.area;
+  const float y = outline.y / outline.area;
+  const float curvature = 2 * means[2] - means[1] - means[3];
+  candidate.seed = seed;
+  candidate.plane = plane;
+  candidate.cut = outline.cut;
+  candidate.offset = curvature > 0 ? (means[3] - means[1]) / (2 * curvature) : 1e30f;
+  candidate.x = x + (float)outline.originX;
+  candidate.y = y + (float)outline.originY;
+  candidate.area = outline.area;
+  candidate.xx = outline.xx / outline.area - x * x;
+  candidate.xy = outline.xy / outline.area - x * y;
+  candidate.yy = outline.yy / outline.area - y * y;
+  candidate.perimeter = outline.perimeter;
+  candidate.level = level;
+  candidate.interior = means[SumInterior];
+  candidate.surround = means[SumSurround];
+  candidate.slope = means[2];
+  candidate.spread = sqrt(max(0.0f, means[SumSquares] - means[2] * means[2]));
+  candidate.slopeNear = means[0];
+  candidate.slopeFar = means[4];
+  candidate.curvature = curvature;
+  candidate.noise = 0;
+  return candidate;
+}
+
+/** Group g measures the seeds g, g + groups, ... Candidates beyond `capacity` are counted but not stored.
+ *
+ * Each seed takes two rounds. The first finds the plane and the level; the second measures there. A seed that fails
+ * goes on with an empty outline, so that all barriers stay outside conditions. */
+OM_KERNEL(MeasureGroupSize)
+MeasureSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const unsigned * noise, OM_GLOBAL const PlaneInfo * infos, OM_GLOBAL const Seed * seeds,
+             OM_GLOBAL Counters * counters, OM_GLOBAL Candidate * candidates, Window window, int groups, int capacity)
+{
+  OM_LOCAL_ARRAY(float2, points, MostPoints);
+  OM_LOCAL_ARRAY(Outline, traced, 1);
+  OM_LOCAL_ARRAY(float, scratch, MeasureGroupSize * SumCount);
+  const int count = (int)counters->seeds;
+  for (int index = GroupX(); index < count; index += groups)
+  {
+    const Seed seed = seeds[index];
+    const float darkest = planes[PlaneStart(window, seed.plane) + seed.pixel];
+    int plane = seed.plane;
+    float level = (1 + darkest) / 2;
+    bool alive = true;
+    for (int round = 0; round < 2; ++round)
+    {
+      const PlaneInfo info = infos[plane];
+      if (ItemId() == 0)
+      {
+        const float leastStep = 0.3f * (1 - darkest) * EdgeSlope(info.blur) * min(window.pixelX, window.pixelY);
+        traced[0] = Trace(planes + PlaneStart(window, plane), window, seed.pixel, alive ? level : -1e30f, leastStep, points);
+      }
+      Barrier();
+      const Outline outline = traced[0];
+      const int reach = round == 0 ? MostClimb : info.reach;
+      const int around[5] = { plane - reach, plane - 1, plane, plane + 1, plane + reach };
+      float means[SumCount];
+      Survey(planes, window, around, info.blur, outline, points, scratch, means);
+      alive = outline.count > 2;
+
+      if (round == 0)
+      {
+        float steepest = means[2];
+        OM_UNROLL
+        for (int k = 0; k < 5; ++k)
+        {
+          plane = means[k] > steepest ? around[k] : plane;
+          steepest = max(steepest, means[k]);
+        }
+        plane = max(1, min(plane, window.planes - 2));
+        level = (means[SumInterior] + means[SumSurround]) / 2;
+      }
+      else if (alive && ItemId() == 0)
+      {
+        Candidate candidate = Describe(seed, plane, level, outline, means);
+        candidate.noise = NoiseAt(window, noise, plane, info.reach);
+        if (fabs(candidate.offset) < 1)
+        {
+          const unsigned slot = AtomicAdd(&counters->candidates, 1u);
+          if (slot < (unsigned)capacity) { candidates[slot] = candidate; }
+        }
+      }
+    }
+  }
+}
+
+OM_END_KERNELS
+
+#endif

@@ -1,0 +1,159 @@
+#ifndef kernels_Seeds_h
+#define kernels_Seeds_h
+
+// The passes over whole planes: where edges come into focus, and the extended-focus image.
+#include "kernels/Window.h"
+
+OM_BEGIN_KERNELS
+
+enum { SeedsGroupSize = 256, BandWidth = 1024 };
+
+OM_FUNCTION size_t CellsStart(Window window, int plane)
+{
+  return (size_t)(plane % window.slots) * window.cellsX * window.cellsY;
+}
+
+/** The steepest slope in each cell, and its mean in each plane. A group does BandWidth columns of one row of cells. */
+OM_KERNEL(SeedsGroupSize)
+MeasureCells(OM_GLOBAL const float * __restrict__ planes, OM_GLOBAL float * __restrict__ cells, OM_GLOBAL unsigned * noise, Window window, int firstPlane)
+{
+  OM_LOCAL_ARRAY(float, steepest, BandWidth);
+  OM_LOCAL_ARRAY(float, scratch, SeedsGroupSize);
+  const int plane = firstPlane + GroupY();
+  const int cellY = GroupX() % window.cellsY;
+  const int left = GroupX() / window.cellsY * BandWidth;
+  const int columns = min(window.width - left, (int)BandWidth);
+  const float scaleX = 0.5f / window.pixelX;
+  const float scaleY = 0.5f / window.pixelY;
+
+  // Central differences, moved inward at the frame.
+  const int top = max(1, min(cellY * CellSize, window.height - 1 - CellSize));
+  const int first = max(left, 1);
+  const int count = min(left + columns, window.width - 1) - first;
+  OM_GLOBAL const float * corner = planes + PlaneStart(window, plane) + (size_t)top * window.width + first;
+  const long stride = window.width;
+  OM_FOR_ITEMS(i, count)
+  {
+    float most = 0;
+    OM_UNROLL
+    for (int row = 0; row < CellSize; ++row)
+    {
+      OM_GLOBAL const float * at = corner + row * stride + i;
+      const float x = (at[1] - at[-1]) * scaleX;
+      const float y = (at[stride] - at[-stride]) * scaleY;
+      most = max(most, x * x + y * y);
+    }
+    steepest[first - left + i] = most;
+  }
+  Barrier();
+
+  float sum = 0;
+  OM_FOR_ITEMS(cell, (columns + CellSize - 1) / CellSize)
+  {
+    float most = 0;
+    for (int i = max(cell * CellSize, first - left); i < min((cell + 1) * CellSize, first - left + count); ++i)
+    {
+      most = max(most, steepest[i]);
+    }
+    most = sqrt(most);
+    cells[CellsStart(window, plane) + (size_t)cellY * window.cellsX + left / CellSize + cell] = most;
+    sum += min(most, 8.0f);
+  }
+  sum = GroupSum(sum, scratch);
+  if (ItemId() == 0)
+  {
+    AtomicAdd(noise + plane, (unsigned)(sum * ((float)NoiseScale / (float)(window.cellsX * window.cellsY)) + 0.5f));
+  }
+}
+
+/** The cell's darkest pixel, if it is dark enough and lies at the bottom of a slope; otherwise -1. */
+OM_FUNCTION int FindBottom(OM_GLOBAL const float * image, Window window, int cell, float blur)
+{
+  const int left = cell % window.cellsX * CellSize;
+  const int top = cell / window.cellsX * CellSize;
+  float darkest = 1 - window.leastContrast;
+  int pixel = -1;
+  for (int y = top; y < min(top + CellSize, window.height); ++y)
+  {
+    OM_UNROLL
+    for (int i = 0; i < CellSize; ++i)
+    {
+      const int at = y * window.width + min(left + i, window.width - 1);
+      const float value = image[at];
+      pixel = value < darkest ? at : pixel;
+      darkest = min(darkest, value);
+    }
+  }
+  if (pixel < 0) { return -1; }
+  const int x = pixel % window.width;
+  const int y = pixel / window.width;
+  const float dropX = darkest - min(image[pixel - (x > 0)], image[pixel + (x + 1 < window.width)]);
+  const float dropY = darkest - min(image[pixel - (y > 0) * window.width], image[pixel + (y + 1 < window.height) * window.width]);
+  return max(dropX / window.pixelX, dropY / window.pixelY) < 0.3f * (1 - darkest) * EdgeSlope(blur) ? pixel : -1;
+}
+
+/** Seeds the cells whose sharpness peaks in plane firstPlane + GroupY(). A group does one row of cells. */
+OM_KERNEL(SeedsGroupSize)
+FindSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const float * cells, OM_GLOBAL const unsigned * noise, OM_GLOBAL const PlaneInfo * infos,
+          OM_GLOBAL Seed * seeds, OM_GLOBAL Counters * counters, Window window, int firstPlane)
+{
+  const int plane = firstPlane + GroupY();
+  const PlaneInfo info = infos[plane];
+  const float least = max(window.leastContrast * EdgeSlope(info.blur), window.leastOverNoise * NoiseAt(window, noise, plane, info.reach));
+  OM_GLOBAL const float * here = cells + CellsStart(window, plane);
+  OM_GLOBAL const float * before = cells + CellsStart(window, plane - 1);
+  OM_GLOBAL const float * after = cells + CellsStart(window, plane + 1);
+  OM_GLOBAL const float * nearer = cells + CellsStart(window, ClampPlane(window, plane - info.reach));
+  OM_GLOBAL const float * farther = cells + CellsStart(window, ClampPlane(window, plane + info.reach));
+  OM_FOR_ITEMS(cellX, window.cellsX)
+  {
+    const int cell = GroupX() * window.cellsX + cellX;
+    const float peak = here[cell];
+    if (peak > least && peak > before[cell] && peak >= after[cell] && nearer[cell] + farther[cell] < 2 * info.mostShoulder * peak)
+    {
+      const Seed seed = { FindBottom(planes + PlaneStart(window, plane), window, cell, info.blur), plane };
+      if (seed.pixel >= 0) { seeds[AtomicAdd(&counters->seeds, 1u)] = seed; }
+    }
+  }
+}
+
+/** Keeps, for each cell, the sharpness of its neighbourhood in its sharpest plane so far (x), and that plane (y). */
+OM_KERNEL(SeedsGroupSize)
+TrackSharpest(OM_GLOBAL const float * cells, OM_GLOBAL float2 * sharpest, Window window, int firstPlane, int endPlane)
+{
+  OM_FOR_ITEMS(cellX, window.cellsX)
+  {
+    float2 best = sharpest[GroupX() * window.cellsX + cellX];
+    for (int plane = firstPlane; plane < endPlane; ++plane)
+    {
+      OM_GLOBAL const float * here = cells + CellsStart(window, plane);
+      float sum = 1e-30f; // beats the initial 0 even where all is flat
+      for (int y = max(GroupX() - 1, 0); y < min(GroupX() + 2, window.cellsY); ++y)
+      {
+        for (int x = max(cellX - 1, 0); x < min(cellX + 2, window.cellsX); ++x)
+        {
+          const float square = here[y * window.cellsX + x] * here[y * window.cellsX + x];
+          sum += square * square;
+        }
+      }
+      best = sum > best.x ? Float2(sum, (float)plane) : best;
+    }
+    sharpest[GroupX() * window.cellsX + cellX] = best;
+  }
+}
+
+/** Copies the pixels of row GroupX() whose chosen plane is among those given. */
+OM_KERNEL(SeedsGroupSize)
+GatherFocus(OM_GLOBAL const float * planes, OM_GLOBAL const int * choice, OM_GLOBAL float * focus, Window window, int firstPlane, int endPlane)
+{
+  OM_FOR_ITEMS(x, window.width)
+  {
+    const int pixel = GroupX() * window.width + x;
+    const int plane = choice[pixel];
+    if (plane >= firstPlane && plane < endPlane) { focus[pixel] = planes[PlaneStart(window, plane) + pixel]; }
+  }
+}
+
+OM_END_KERNELS
+
+#endif

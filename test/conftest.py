@@ -1,0 +1,33 @@
+"""Fixtures for the tests that drive the programs, which must be on the PATH."""
+
+from pathlib import Path
+
+import pytest
+from support import missing_device
+
+
+def pytest_addoption(parser):
+    parser.addoption("--data", type=Path, default=Path(__file__).parents[2] / "shared/data", help="the real images")
+    parser.addoption("--device", default="cpu", choices=["cpu", "cuda", "opencl"])
+
+
+@pytest.fixture(scope="session")
+def data(request):
+    folder = request.config.getoption("data")
+    if not folder.is_dir():
+        pytest.skip(f"{folder} is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def device(request):
+    name = request.config.getoption("device")
+    if reason := missing_device(name):
+        pytest.skip(reason)
+    return name
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """CTest reports status 77 as skipped."""
+    if exitstatus == 0 and not session.config.pluginmanager.get_plugin("terminalreporter").stats.get("passed"):
+        session.exitstatus = 77

@@ -1,0 +1,47 @@
+"""Running the programs, and reading what they write."""
+
+import io
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+HE_NE = ("--wavelength", "632.8nm", "--pixel-size", "10um")
+
+
+def run(*command, status=0, **options):
+    result = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False, **options)
+    assert status is None or result.returncode == status, result.stderr
+    return result
+
+
+def save(path, pixels):
+    """Real values go into a TIFF file as float32."""
+    Image.fromarray(pixels.astype(np.float32) if pixels.dtype.kind == "f" else pixels).save(path)
+    return path
+
+
+def missing_device(name):
+    """Why the device cannot be used, or None. Any other failure is left for the tests to find."""
+    with tempfile.TemporaryDirectory() as folder:
+        flat = save(Path(folder) / "flat.png", np.full((16, 16), 100, np.uint8))
+        options = "--depth", "5mm", "--stack", Path(folder) / "stack.nrrd", "--device", name
+        error = run("ReconstructHologram", flat, *HE_NE, *options, status=None).stderr
+    return error if "is not available" in error else None
+
+
+def read_table(text):
+    names = text.split("\n", 1)[0].split(",")
+    dtype = [(name, "U16" if name == "status" else float) for name in names]
+    rows = text.split("\n", 1)[1]
+    return np.loadtxt(io.StringIO(rows), dtype=dtype, delimiter=",", ndmin=1) if rows else np.empty(0, dtype)
+
+
+def measure(hologram, *options, device="cpu"):
+    return read_table(run("ReconstructHologram", hologram, *options, "--device", device).stdout)
+
+
+def good(table):
+    return table[table["status"] == "ok"]
