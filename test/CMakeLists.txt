@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(OpticalMetrology_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "The real images; without them the tests that need them are skipped")
+
+add_executable(OpticalMetrologyTests unit/DeviceImageTest.cxx unit/ParticleFilterTest.cxx unit/ProcessTest.cxx
+                                     unit/StackFilterTest.cxx)
+target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtest_main OpenMP::OpenMP_CXX)
+include(GoogleTest)
+gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST)
+
+# om_add_pytest(<file> [<device>...])
+function(om_add_pytest name)
+  set(devices ${ARGN})
+  foreach(device IN LISTS devices)
+    add_test(NAME ${name}.${device}
+             COMMAND Python3::Interpreter -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/programs/test_${name}.py
+                     --device=${device} --data=${OpticalMetrology_DATA_DIR})
+    set_tests_properties(${name}.${device} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2 ENVIRONMENT_MODIFICATION
+                         PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  endforeach()
+endfunction()
+om_add_pytest(stack cpu cuda opencl)
+om_add_pytest(particles cpu cuda opencl)
+om_add_pytest(accuracy cpu)
+om_add_pytest(files cpu)
+om_add_pytest(simulation cpu)
+
+add_test(NAME installed_example
+         COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
+                 -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR} -DITK_DIR=${ITK_DIR}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledExample.cmake)
+
+add_subdirectory(benchmark)

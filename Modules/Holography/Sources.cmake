@@ -2,7 +2,7 @@ set(src ${CMAKE_CURRENT_LIST_DIR}/src)
 target_sources(
   OpticalMetrology
   PRIVATE ${src}/FusedPasses.cxx ${src}/HostPasses.cxx ${src}/LibraryPasses.cxx ${src}/Optics.cxx
-          ${src}/ParticleEngine.cxx ${src}/ParticleSelection.cxx ${src}/DepthMap.cxx ${src}/BlurredDisc.cxx ${src}/Simulation.cxx ${src}/SearchPlan.cxx
+          ${src}/ParticleEngine.cxx ${src}/ParticleSelection.cxx ${src}/DepthMap.cxx ${src}/Detection.cxx ${src}/BlurredDisc.cxx ${src}/Simulation.cxx ${src}/SearchPlan.cxx
           ${src}/Propagator.cxx ${src}/StackEngine.cxx ${src}/TransferTables.cxx)
 target_include_directories(OpticalMetrology PRIVATE ${src})
 

@@ -14,6 +14,7 @@ template <typename TInputImage, typename TOutputImage>
 void HologramParticleFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   m_Job = { this->GetOptics(m_Method), this->GetDepthRange(), m_Sensitivity };
+  m_Job.optics.mostEpsilon = 0.15; // sharper planes; above this the kernel's end rings
   om::ParticleEngine::Verify(m_Job);
   Superclass::GenerateOutputInformation();
   if (!m_GenerateImages)

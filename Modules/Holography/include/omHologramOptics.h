@@ -15,15 +15,21 @@ struct OpticalMetrology_EXPORT Optics
   std::array<int, 2> size{};
   std::array<double, 2> pitch{};
   double wavelength = 0; ///< in the medium
-  double epsilon = 0.01; ///< the window's value at the kernel's radius
+  double epsilon = 0.01; ///< the window's value at the kernel's radius; but see mostEpsilon
   HologramEnums::Border border = HologramEnums::Border::Mean;
   HologramEnums::Method method = HologramEnums::Method::Wavelet;
+
+  /** Where the frame is smaller than the Nyquist radius, the window's end may rise to this instead of narrowing. */
+  double mostEpsilon = 0;
 
   /** Where the fringes from this depth become too fine for the pixels. */
   double NyquistRadius(double depth) const;
 
   /** The Nyquist radius, or half the frame if that is less. */
   double KernelRadius(double depth) const;
+
+  /** The window's value at the kernel's radius. */
+  double WindowEnd(double depth) const;
 
   /** The standard deviation of the Gaussian that the window blurs a plane with. */
   double Blur(double depth) const;

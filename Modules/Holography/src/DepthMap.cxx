@@ -50,7 +50,7 @@ std::vector<int> PaintDepths(const SearchPlan & plan, std::vector<Detection> det
   {
     Paint(window, detection.footprint, 0, [&](size_t pixel) {
       choice[pixel] = detection.plane;
-      depthMap[pixel] = static_cast<float>(detection.particle.Position[2]);
+      depthMap[pixel] = static_cast<float>(detection.depth);
     });
   }
   return choice;

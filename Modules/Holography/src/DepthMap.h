@@ -1,7 +1,7 @@
 #ifndef DepthMap_h
 #define DepthMap_h
 
-#include "ParticleSelection.h"
+#include "Detection.h"
 
 namespace itk::om
 {

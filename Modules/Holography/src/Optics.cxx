@@ -49,12 +49,18 @@ double Optics::KernelRadius(double depth) const
   return std::min({ size[0] * pitch[0] / 2, size[1] * pitch[1] / 2, this->NyquistRadius(depth) });
 }
 
+double Optics::WindowEnd(double depth) const
+{
+  const double share = depth == 0 ? 1 : this->KernelRadius(depth) / this->NyquistRadius(depth);
+  return std::max(epsilon, std::min(mostEpsilon, std::pow(epsilon, share * share)));
+}
+
 double Optics::Blur(double depth) const
 {
   // The window is epsilon^((f / highest)^2) in frequency, and fringes at radius r have the frequency r / (wavelength z).
   const double nyquist = 0.5 / std::max(pitch[0], pitch[1]);
   const double highest = depth == 0 ? nyquist : nyquist * this->KernelRadius(depth) / this->NyquistRadius(depth);
-  return std::sqrt(-std::log(epsilon) / 2) / (pi * std::min(highest, 1 / wavelength));
+  return std::sqrt(-std::log(this->WindowEnd(depth)) / 2) / (pi * std::min(highest, 1 / wavelength));
 }
 
 double Optics::DepthOfFocus(double depth) const
@@ -66,8 +72,8 @@ double Optics::PlaneSpacing(double depth) const { return this->DepthOfFocus(dept
 
 bool Optics::operator==(const Optics & other) const
 {
-  return std::tie(size, pitch, wavelength, epsilon, border, method) ==
-         std::tie(other.size, other.pitch, other.wavelength, other.epsilon, other.border, other.method);
+  return std::tie(size, pitch, wavelength, epsilon, border, method, mostEpsilon) ==
+         std::tie(other.size, other.pitch, other.wavelength, other.epsilon, other.border, other.method, other.mostEpsilon);
 }
 
 std::vector<double> DepthRange::EvenDepths(const Optics & optics) const

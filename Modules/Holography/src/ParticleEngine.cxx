@@ -1,5 +1,6 @@
 #include "DepthMap.h"
 #include "EngineState.h"
+#include "ParticleSelection.h"
 #include "Propagator.h"
 #include "kernels/Measure.h"
 #include "kernels/Seeds.h"
@@ -46,13 +47,15 @@ public:
     }
     m_Propagator.End();
 
-    const std::vector<Detection> detections = SelectParticles(*m_Plan, m_Stream.Fetch<Candidate>(m_Candidates, count));
+    std::vector<float> tiles = m_Stream.Fetch<float>(m_Tiles, this->CountTiles());
+    const std::vector<Candidate> candidates = m_Stream.Fetch<Candidate>(m_Candidates, count);
+ const auto [detections, threshold] = SelectParticles(*m_Plan, candidates);
     if (images)
     {
       this->Compose(detections, *images, [&](int plane) { progress(share + (1 - share) * float(plane) / float(planes)); });
     }
-    Result result{ {}, SmallestDetectableDiameter(*m_Plan, m_Stream.Fetch<unsigned>(m_Noise, planes)), unsigned(m_Plan->endInRange - m_Plan->firstInRange) };
-    for (const Detection & detection : detections) { result.particles.push_back(detection.particle); }
+    Result result{ {}, SmallestDetectableDiameter(*m_Plan, threshold, std::move(tiles)), unsigned(m_Plan->endInRange - m_Plan->firstInRange) };
+    for (const Detection & detection : detections) { result.particles.push_back(detection.Measure(*m_Plan)); }
     return result;
   }
 
@@ -60,6 +63,9 @@ private:
   size_t CountPixels() const { return size_t(m_Plan->window.width) * m_Plan->window.height; }
 
   size_t CountCells() const { return size_t(m_Plan->window.cellsX) * m_Plan->window.cellsY; }
+
+  /** In all slots. */
+  size_t CountTiles() const { return size_t(m_Plan->window.tilesX) * m_Plan->window.tilesY * m_Plan->window.slots; }
 
   void Prepare(const Job & job)
   {
@@ -72,7 +78,7 @@ private:
 
     m_Device.Reserve(m_Planes, sizeof(float) * this->CountPixels() * window.slots);
     m_Device.Reserve(m_Cells, sizeof(float) * this->CountCells() * window.slots);
-    m_Device.Reserve(m_Noise, sizeof(unsigned) * window.planes);
+    m_Device.Reserve(m_Tiles, sizeof(float) * this->CountTiles());
     m_Device.Reserve(m_Counters, sizeof(Counters));
     m_Device.Reserve(m_Sharpest, sizeof(float2) * this->CountCells());
     // A cell cannot peak in two planes in a row.
@@ -98,14 +104,17 @@ private:
   {
     const Window & window = m_Plan->window;
     m_Device.Reserve(m_Candidates, sizeof(Candidate) * m_Capacity);
-    m_Stream.Zero(m_Noise, sizeof(unsigned) * window.planes);
+    
     m_Stream.Zero(m_Counters, sizeof(Counters));
     if (trackSharpest) { m_Stream.Zero(m_Sharpest, sizeof(float2) * this->CountCells()); }
-    const int measuringGroups = m_Device.GetProperties().isCpu ? 64 : 4096;
+    const bool isCpu = m_Device.GetProperties().isCpu;
+    const Kernel measure{ KernelName{ &MeasureProgram, "MeasureSeeds", isCpu ? 1 : 0 }, &MeasureSeeds };
+    const Grid measuring = isCpu ? Grid{ 64, 1, 1 } : Grid{ 4096, 1, MeasureGroupSize };
     int seeded = 1;
     this->Sweep(reached, [&](int first, int end) {
       const int bands = window.cellsY * DivideUp<int>(window.width, BandWidth);
-      m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, MeasureCells), { bands, end - first, SeedsGroupSize }, m_Planes, m_Cells, m_Noise, window, first);
+      m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, MeasureCells), { bands, end - first, SeedsGroupSize }, m_Planes, m_Cells, window, first);
+ m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, AverageTiles), { window.tilesY, end - first, TilesGroupSize }, m_Cells, m_Tiles, window, first);
       if (trackSharpest)
       {
         m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, TrackSharpest), { window.cellsY, 1, SeedsGroupSize }, m_Cells, m_Sharpest, window,
@@ -114,10 +123,10 @@ private:
       if (const int ready = end == window.planes ? end - 1 : end - lookAround; ready > seeded)
       {
         if (seeded > 1) { m_Stream.Zero(m_Counters, sizeof(Counters::seeds)); }
-        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, FindSeeds), { window.cellsY, ready - seeded, SeedsGroupSize }, m_Planes, m_Cells, m_Noise, m_Infos,
+        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, FindSeeds), { window.cellsY, ready - seeded, SeedsGroupSize }, m_Planes, m_Cells, m_Tiles, m_Infos,
                         m_Seeds, m_Counters, window, seeded);
-        m_Stream.Launch(OM_KERNEL_OF(MeasureProgram, MeasureSeeds), { measuringGroups, 1, MeasureGroupSize }, m_Planes, m_Noise, m_Infos, m_Seeds,
-                        m_Counters, m_Candidates, window, measuringGroups, int(m_Capacity));
+        m_Stream.Launch(measure, measuring, m_Planes, m_Tiles, m_Infos, m_Seeds,
+                        m_Counters, m_Candidates, window, measuring.groupsX, int(m_Capacity));
         seeded = ready;
       }
     });
@@ -142,7 +151,7 @@ private:
   unsigned int m_Capacity = 0;
   Buffer m_Planes;
   Buffer m_Cells;
-  Buffer m_Noise;
+  Buffer m_Tiles;
   Buffer m_Infos;
   Buffer m_Seeds;
   Buffer m_Counters;
@@ -177,8 +186,8 @@ void ParticleEngine::Verify(const Job & job)
 
 ParticleEngine::Result ParticleEngine::Run(const Execution & execution, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
 {
-  Result result;
-  RunWithState(m_State, *execution.device, [&](State & state) { result = state.Run(execution.threads, job, input, images, progress); });
+  Result result; 
+ RunWithState(m_State, *execution.device, [&](State & state) { result = state.Run(execution.threads, job, input, images, progress); });
   return result;
 }
 } // namespace itk::om

@@ -2,12 +2,14 @@
 
 #include "Stream.h"
 
-#include <complex>
-
 namespace itk::om
 {
 namespace
 {
+constexpr double leastContrast = 0.2;
+constexpr double leastSeedOverNoise = 1.2;
+constexpr double leastFall = 0.24; // of the slope toward the shoulders, as a share of a perfect edge's
+
 /** Far from the sensor the blur grows, so unless their number is given the planes spread out with it. */
 std::vector<double> DepthsInRange(const Optics & optics, const DepthRange & range)
 {
@@ -41,8 +43,10 @@ SearchPlan::SearchPlan(const ParticleEngine::Job & request)
   };
   const double nearSpacing = guardSpacing(0, 1);
   const double farSpacing = guardSpacing(inRange - 1, inRange - 2);
-  for (int guard = Reach(optics, depths.back(), farSpacing); guard > 0; --guard) { depths.push_back(depths.back() + farSpacing); }
-  for (int guard = Reach(optics, depths.front(), nearSpacing); guard > 0 && optics.NyquistRadius(std::max(0.0, depths.front() - nearSpacing)) > unit; --guard)
+  // Twice the reach also sees the particles whose spots and rings lie just inside the range.
+ const int reaches = job.range.planes == 0 ? 2 : 1;
+ for (int guard = reaches * Reach(optics, depths.back(), farSpacing); guard > 0; --guard) { depths.push_back(depths.back() + farSpacing); }
+  for (int guard = reaches * Reach(optics, depths.front(), nearSpacing); guard > 0 && optics.NyquistRadius(std::max(0.0, depths.front() - nearSpacing)) > unit; --guard)
   {
     depths.insert(depths.begin(), depths.front() - nearSpacing);
     ++firstInRange;
@@ -50,13 +54,15 @@ SearchPlan::SearchPlan(const ParticleEngine::Job & request)
   endInRange = firstInRange + static_cast<int>(inRange);
 
   const int planes = static_cast<int>(depths.size());
-  window = { optics.size[0], optics.size[1], DivideUp<int>(optics.size[0], CellSize), DivideUp<int>(optics.size[1], CellSize), planes, 0,
-             float(optics.pitch[0] / unit), float(optics.pitch[1] / unit), float(0.2 / job.sensitivity), float(1.3 / std::sqrt(job.sensitivity)) };
+  window = { optics.size[0], optics.size[1], DivideUp<int>(optics.size[0], CellSize), DivideUp<int>(optics.size[1], CellSize), DivideUp(optics.size[0], CellSize * TileSize), DivideUp(optics.size[1], CellSize * TileSize), planes, 0,
+             float(optics.pitch[0] / unit), float(optics.pitch[1] / unit), float(leastContrast / job.sensitivity), float(leastSeedOverNoise / std::sqrt(job.sensitivity)) };
   for (int plane = 0; plane < planes; ++plane)
   {
     const int reach = Reach(optics, depths[plane], this->DepthAt(plane + 0.5) - this->DepthAt(plane - 0.5));
-    const double shoulder = this->Defocus(depths[plane], ClampPlane(window, plane - reach)) / 2 + this->Defocus(depths[plane], ClampPlane(window, plane + reach)) / 2;
-    infos.push_back({ float(optics.Blur(depths[plane]) / unit), reach, float(1 - 0.2 * (1 - shoulder)) });
+    depthsOfFocus.push_back(optics.DepthOfFocus(depths[plane]));
+    PlaneInfo & info = infos.emplace_back(PlaneInfo{ float(optics.Blur(depths[plane]) / unit), reach, 0 });
+    const auto fall = [&](int other) { return 1 - this->Defocus(plane, depths[plane], ClampPlane(window, other)); };
+    info.mostShoulder = float(1 - leastFall * (fall(plane - reach) + fall(plane + reach)) / 2);
   }
 }
 
@@ -66,9 +72,12 @@ double SearchPlan::DepthAt(double plane) const
   return depths[below] + (plane - static_cast<double>(below)) * (depths[below + 1] - depths[below]);
 }
 
-double SearchPlan::Defocus(double focus, int plane) const
+double SearchPlan::Defocus(int near, double focus, int plane) const
 {
-  // Defocus multiplies a Gaussian blur's variance by 1 + i dz / (depth of focus).
-  return (1.0 / std::sqrt(std::complex(1.0, (depths[plane] - focus) / job.optics.DepthOfFocus(focus)))).real();
+  // Defocus multiplies the variance of the window's blur by 1 + i dz / (depth of focus); sampling adds to it.
+  const double variance = double{ infos[near].blur } * infos[near].blur;
+  const double defocus = variance / (variance + SamplingVariance()) * (depths[plane] - focus) / depthsOfFocus[near];
+  const double norm = std::sqrt(1 + defocus * defocus);
+  return std::sqrt((1 + norm) / 2) / norm; // Re (1 + i defocus)^(-1/2)
 }
 } // namespace itk::om

@@ -15,8 +15,8 @@ struct SearchPlan
   /** At a fractional plane. */
   double DepthAt(double plane) const;
 
-  /** The steepness of a focused edge seen from another plane, relative to its peak. */
-  double Defocus(double focus, int plane) const;
+  /** The slope of an edge in `plane` relative to that at its focus, which lies close to the plane `near`. */
+  double Defocus(int near, double focus, int plane) const;
 
   ParticleEngine::Job job;
   double unit; ///< of the kernels' lengths
@@ -24,6 +24,7 @@ struct SearchPlan
   int firstInRange = 0;
   int endInRange = 0;
   std::vector<PlaneInfo> infos;
+  std::vector<double> depthsOfFocus; ///< for each plane
   Window window{};
 };
 } // namespace itk::om

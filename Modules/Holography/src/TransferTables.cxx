@@ -44,6 +44,7 @@ void WriteWavelet(const Optics & optics, double depth, int plane, const std::arr
 {
   const double a2 = optics.wavelength * depth / pi;
   const double radius = optics.KernelRadius(depth);
+  const double end = optics.WindowEnd(depth);
   std::array<std::vector<std::complex<float>>, 2> lines; // for each axis c, then g
   std::complex<double> chirpSum = 1;
   double windowSum = 1;
@@ -56,7 +57,7 @@ void WriteWavelet(const Optics & optics, double depth, int plane, const std::arr
     for (int i = WaveletHalfWidth(optics, depth, axis); i >= 0; --i)
     {
       const double r2 = std::pow(i * optics.pitch[axis], 2);
-      const double window = std::pow(optics.epsilon, r2 / (radius * radius));
+      const double window = std::pow(end, r2 / (radius * radius));
       const auto chirp = std::polar(window, r2 / a2);
       lines[axis][i] = lines[axis][(size - i) % size] = chirp;
       lines[axis][size + i] = lines[axis][size + (size - i) % size] = static_cast<float>(window);

@@ -6,20 +6,15 @@
 
 OM_BEGIN_KERNELS
 
+// Variant 1 has groups of one item, for OpenCL on a CPU: there the serial tracing would leave lanes idle, and PoCL does
+// not finish compiling these barriers.
+#if defined(OM_VARIANT) && OM_VARIANT == 1
+#  undef Barrier
+#  define Barrier()
+enum { MeasureGroupSize = 1 };
+#else
 enum { MeasureGroupSize = 32 };
-
-/** Bilinear. */
-OM_FUNCTION float Sample(OM_GLOBAL const float * image, Window window, float x, float y)
-{
-  x = max(0.0f, min(x, (float)(window.width - 1)));
-  y = max(0.0f, min(y, (float)(window.height - 1)));
-  const int left = min((int)x, window.width - 2);
-  const int top = min((int)y, window.height - 2);
-  OM_GLOBAL const float * at = image + (top * window.width + left);
-  const float upper = at[0] + (at[1] - at[0]) * (x - (float)left);
-  const float lower = at[window.width] + (at[window.width + 1] - at[window.width]) * (x - (float)left);
-  return upper + (lower - upper) * (y - (float)top);
-}
+#endif
 
 /** A point of an outline, and a step of one blur along its outward normal; both in pixels. */
 typedef struct
@@ -43,12 +38,21 @@ OM_FUNCTION Probe ProbeAt(Outline outline, OM_LOCAL const float2 * points, int i
 
 OM_FUNCTION float Along(OM_GLOBAL const float * image, Window window, Probe probe, float steps)
 {
-  return Sample(image, window, probe.x + steps * probe.stepX, probe.y + steps * probe.stepY);
+  return Sample(image, window.width, window.height, probe.x + steps * probe.stepX, probe.y + steps * probe.stepY);
 }
 
-enum { SumInterior = 5, SumSurround, SumSquares, SumCount };
+/** Means along an outline. The first five are its slope in five planes, of which the middle one is the outline's. */
+enum
+{
+  MeanSlope = 2,
+  MeanFine = 5, // for the middle three planes: the slope less its slowly varying part
+  MeanInterior = 8,
+  MeanSurround,
+  MeanSquaredSlope,
+  MeanDrift,
+  MeanCount
+};
 
-/** Means along an outline in plane `planes[2]`: the slope across it in each of five planes, then the values above. */
 OM_FUNCTION void Survey(OM_GLOBAL const float * images, Window window, const int * planes, float blur, Outline outline,
                         OM_LOCAL const float2 * points, OM_LOCAL float * scratch, float * means)
 {
@@ -56,33 +60,42 @@ OM_FUNCTION void Survey(OM_GLOBAL const float * images, Window window, const int
   OM_UNROLL
   for (int k = 0; k < 5; ++k) { starts[k] = images + PlaneStart(window, ClampPlane(window, planes[k])); }
   OM_UNROLL
-  for (int k = 0; k < SumCount; ++k) { means[k] = 0; }
+  for (int k = 0; k < MeanCount; ++k) { means[k] = 0; }
   OM_FOR_ITEMS(i, outline.count)
   {
     const Probe probe = ProbeAt(outline, points, i, window, blur);
     OM_UNROLL
     for (int k = 0; k < 5; ++k)
     {
-      const float slope = (Along(starts[k], window, probe, 0.5f) - Along(starts[k], window, probe, -0.5f)) / blur;
+      const float outer = Along(starts[k], window, probe, 0.5f);
+      const float inner = Along(starts[k], window, probe, -0.5f);
+      const float slope = (outer - inner) / blur;
       means[k] += slope;
-      means[SumSquares] += k == 2 ? slope * slope : 0;
+      if (k == 0 || k == 4) { means[MeanDrift] += (outer + inner) * (k == 0 ? -0.5f : 0.5f); }
+      else
+      {
+        // Twin images are strongest at low frequencies, which also say least about depth.
+        const float wide = (Along(starts[k], window, probe, 1.5f) - Along(starts[k], window, probe, -1.5f)) / (3 * blur);
+        means[MeanFine + k - 1] += slope - 0.6f * wide;
+        means[MeanSquaredSlope] += k == MeanSlope ? slope * slope : 0;
+      }
     }
     // The darkest of several steps inward serves narrow and wide particles alike.
     float interior = Along(starts[2], window, probe, -1.2f);
     interior = min(interior, Along(starts[2], window, probe, -2.0f));
     interior = min(interior, Along(starts[2], window, probe, -2.8f));
-    means[SumInterior] += interior;
-    means[SumSurround] += Along(starts[2], window, probe, 2.8f);
+    means[MeanInterior] += interior;
+    means[MeanSurround] += Along(starts[2], window, probe, 2.8f);
   }
 
   OM_UNROLL
-  for (int k = 0; k < SumCount; ++k) { scratch[ItemId() * SumCount + k] = means[k]; }
+  for (int k = 0; k < MeanCount; ++k) { scratch[ItemId() * MeanCount + k] = means[k]; }
   Barrier();
   OM_UNROLL
-  for (int k = 0; k < SumCount; ++k)
+  for (int k = 0; k < MeanCount; ++k)
   {
     means[k] = 0;
-    for (int item = 0; item < GroupSize(); ++item) { means[k] += scratch[item * SumCount + k]; }
+    for (int item = 0; item < GroupSize(); ++item) { means[k] += scratch[item * MeanCount + k]; }
     means[k] /= (float)max(outline.count, 1);
   }
   Barrier();
@@ -93,11 +106,12 @@ OM_FUNCTION Candidate Describe(Seed seed, int plane, float level, Outline outlin
   Candidate candidate;
   const float x = outline.x / outline.area;
   const float y = outline.y / outline.area;
-  const float curvature = 2 * means[2] - means[1] - means[3];
+  const float * fine = means + MeanFine;
+  const float fineCurvature = 2 * fine[1] - fine[0] - fine[2];
   candidate.seed = seed;
   candidate.plane = plane;
   candidate.cut = outline.cut;
-  candidate.offset = curvature > 0 ? (means[3] - means[1]) / (2 * curvature) : 1e30f;
+  candidate.offset = fineCurvature > 0 ? (fine[2] - fine[0]) / (2 * fineCurvature) : 1e30f;
   candidate.x = x + (float)outline.originX;
   candidate.y = y + (float)outline.originY;
   candidate.area = outline.area;
@@ -106,15 +120,22 @@ OM_FUNCTION Candidate Describe(Seed seed, int plane, float level, Outline outlin
   candidate.yy = outline.yy / outline.area - y * y;
   candidate.perimeter = outline.perimeter;
   candidate.level = level;
-  candidate.interior = means[SumInterior];
-  candidate.surround = means[SumSurround];
-  candidate.slope = means[2];
-  candidate.spread = sqrt(max(0.0f, means[SumSquares] - means[2] * means[2]));
-  candidate.slopeNear = means[0];
-  candidate.slopeFar = means[4];
-  candidate.curvature = curvature;
+  candidate.interior = means[MeanInterior];
+  candidate.surround = means[MeanSurround];
+  candidate.slope = means[MeanSlope];
+  candidate.spread = sqrt(max(0.0f, means[MeanSquaredSlope] - candidate.slope * candidate.slope));
+  candidate.curvature = 2 * means[2] - means[1] - means[3];
+  candidate.shoulders = (means[0] + means[4]) / 2;
+  candidate.drift = means[MeanDrift];
   candidate.noise = 0;
   return candidate;
+}
+
+/** Whether the host has to look at it. */
+OM_FUNCTION bool IsPlausible(Candidate candidate, Window window, PlaneInfo info)
+{
+  return fabs(candidate.offset) < 1 && candidate.surround - candidate.interior > window.leastContrast &&
+         candidate.slope > 0.75f * window.leastOverNoise * candidate.noise && candidate.shoulders < info.mostShoulder * candidate.slope;
 }
 
 /** Group g measures the seeds g, g + groups, ... Candidates beyond `capacity` are counted but not stored.
@@ -122,12 +143,12 @@ OM_FUNCTION Candidate Describe(Seed seed, int plane, float level, Outline outlin
  * Each seed takes two rounds. The first finds the plane and the level; the second measures there. A seed that fails
  * goes on with an empty outline, so that all barriers stay outside conditions. */
 OM_KERNEL(MeasureGroupSize)
-MeasureSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const unsigned * noise, OM_GLOBAL const PlaneInfo * infos, OM_GLOBAL const Seed * seeds,
+MeasureSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const float * tiles, OM_GLOBAL const PlaneInfo * infos, OM_GLOBAL const Seed * seeds,
              OM_GLOBAL Counters * counters, OM_GLOBAL Candidate * candidates, Window window, int groups, int capacity)
 {
   OM_LOCAL_ARRAY(float2, points, MostPoints);
   OM_LOCAL_ARRAY(Outline, traced, 1);
-  OM_LOCAL_ARRAY(float, scratch, MeasureGroupSize * SumCount);
+  OM_LOCAL_ARRAY(float, scratch, MeasureGroupSize * MeanCount);
   const int count = (int)counters->seeds;
   for (int index = GroupX(); index < count; index += groups)
   {
@@ -148,7 +169,7 @@ MeasureSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const unsigned * noise, O
       const Outline outline = traced[0];
       const int reach = round == 0 ? MostClimb : info.reach;
       const int around[5] = { plane - reach, plane - 1, plane, plane + 1, plane + reach };
-      float means[SumCount];
+      float means[MeanCount];
       Survey(planes, window, around, info.blur, outline, points, scratch, means);
       alive = outline.count > 2;
 
@@ -162,13 +183,13 @@ MeasureSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const unsigned * noise, O
           steepest = max(steepest, means[k]);
         }
         plane = max(1, min(plane, window.planes - 2));
-        level = (means[SumInterior] + means[SumSurround]) / 2;
+        level = (means[MeanInterior] + means[MeanSurround]) / 2;
       }
       else if (alive && ItemId() == 0)
       {
         Candidate candidate = Describe(seed, plane, level, outline, means);
-        candidate.noise = NoiseAt(window, noise, plane, info.reach);
-        if (fabs(candidate.offset) < 1)
+        candidate.noise = NoiseAt(window, tiles, plane, info.reach, candidate.x, candidate.y);
+        if (IsPlausible(candidate, window, info))
         {
           const unsigned slot = AtomicAdd(&counters->candidates, 1u);
           if (slot < (unsigned)capacity) { candidates[slot] = candidate; }

@@ -6,19 +6,19 @@
 
 OM_BEGIN_KERNELS
 
-enum { SeedsGroupSize = 256, BandWidth = 1024 };
+enum { SeedsGroupSize = 128, TilesGroupSize = 32, BandWidth = 1024 };
 
 OM_FUNCTION size_t CellsStart(Window window, int plane)
 {
   return (size_t)(plane % window.slots) * window.cellsX * window.cellsY;
 }
 
-/** The steepest slope in each cell, and its mean in each plane. A group does BandWidth columns of one row of cells. */
+/** The steepest slope in each cell. A group does BandWidth columns of one row of cells. */
 OM_KERNEL(SeedsGroupSize)
-MeasureCells(OM_GLOBAL const float * __restrict__ planes, OM_GLOBAL float * __restrict__ cells, OM_GLOBAL unsigned * noise, Window window, int firstPlane)
+MeasureCells(OM_GLOBAL const float * __restrict__ planes, OM_GLOBAL float * __restrict__ cells, Window window, int firstPlane)
 {
   OM_LOCAL_ARRAY(float, steepest, BandWidth);
-  OM_LOCAL_ARRAY(float, scratch, SeedsGroupSize);
+  
   const int plane = firstPlane + GroupY();
   const int cellY = GroupX() % window.cellsY;
   const int left = GroupX() / window.cellsY * BandWidth;
@@ -47,7 +47,6 @@ MeasureCells(OM_GLOBAL const float * __restrict__ planes, OM_GLOBAL float * __re
   }
   Barrier();
 
-  float sum = 0;
   OM_FOR_ITEMS(cell, (columns + CellSize - 1) / CellSize)
   {
     float most = 0;
@@ -55,14 +54,30 @@ MeasureCells(OM_GLOBAL const float * __restrict__ planes, OM_GLOBAL float * __re
     {
       most = max(most, steepest[i]);
     }
-    most = sqrt(most);
-    cells[CellsStart(window, plane) + (size_t)cellY * window.cellsX + left / CellSize + cell] = most;
-    sum += min(most, 8.0f);
+    
+    cells[CellsStart(window, plane) + (size_t)cellY * window.cellsX + left / CellSize + cell] = sqrt(most);
   }
-  sum = GroupSum(sum, scratch);
-  if (ItemId() == 0)
+}
+
+/** The mean of the cells in each tile of plane firstPlane + GroupY(). */
+OM_KERNEL(TilesGroupSize)
+AverageTiles(OM_GLOBAL const float * cells, OM_GLOBAL float * tiles, Window window, int firstPlane)
+{
+  const int plane = firstPlane + GroupY();
+  const int columns = min((int)TileSize, window.cellsX);
+  const int rows = min((int)TileSize, window.cellsY);
+  OM_FOR_ITEMS(tileX, window.tilesX)
   {
-    AtomicAdd(noise + plane, (unsigned)(sum * ((float)NoiseScale / (float)(window.cellsX * window.cellsY)) + 0.5f));
+    // Tiles at the frame move inward, so that all are whole.
+    const int corner = min(GroupX() * TileSize, window.cellsY - rows) * window.cellsX + min(tileX * TileSize, window.cellsX - columns);
+    OM_GLOBAL const float * tile = cells + CellsStart(window, plane) + corner;
+    float sum = 0;
+    OM_UNROLL
+    for (int i = 0; i < TileSize * TileSize; ++i)
+    {
+      sum += i / TileSize < rows && i % TileSize < columns ? tile[i / TileSize * window.cellsX + i % TileSize] : 0.0f;
+    }
+    tiles[TilesStart(window, plane) + (size_t)GroupX() * window.tilesX + tileX] = sum / (float)(rows * columns);
   }
 }
 
@@ -94,12 +109,12 @@ OM_FUNCTION int FindBottom(OM_GLOBAL const float * image, Window window, int cel
 
 /** Seeds the cells whose sharpness peaks in plane firstPlane + GroupY(). A group does one row of cells. */
 OM_KERNEL(SeedsGroupSize)
-FindSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const float * cells, OM_GLOBAL const unsigned * noise, OM_GLOBAL const PlaneInfo * infos,
+FindSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const float * cells, OM_GLOBAL const float * tiles, OM_GLOBAL const PlaneInfo * infos,
           OM_GLOBAL Seed * seeds, OM_GLOBAL Counters * counters, Window window, int firstPlane)
 {
   const int plane = firstPlane + GroupY();
   const PlaneInfo info = infos[plane];
-  const float least = max(window.leastContrast * EdgeSlope(info.blur), window.leastOverNoise * NoiseAt(window, noise, plane, info.reach));
+  const float least = window.leastContrast * EdgeSlope(info.blur);
   OM_GLOBAL const float * here = cells + CellsStart(window, plane);
   OM_GLOBAL const float * before = cells + CellsStart(window, plane - 1);
   OM_GLOBAL const float * after = cells + CellsStart(window, plane + 1);
@@ -109,7 +124,8 @@ FindSeeds(OM_GLOBAL const float * planes, OM_GLOBAL const float * cells, OM_GLOB
   {
     const int cell = GroupX() * window.cellsX + cellX;
     const float peak = here[cell];
-    if (peak > least && peak > before[cell] && peak >= after[cell] && nearer[cell] + farther[cell] < 2 * info.mostShoulder * peak)
+    if (peak > least && peak > before[cell] && peak >= after[cell] && nearer[cell] + farther[cell] < 2 * info.mostShoulder * peak &&
+ peak > window.leastOverNoise * NoiseAt(window, tiles, plane, info.reach, ((float)cellX + 0.5f) * CellSize, ((float)GroupX() + 0.5f) * CellSize))
     {
       const Seed seed = { FindBottom(planes + PlaneStart(window, plane), window, cell, info.blur), plane };
       if (seed.pixel >= 0) { seeds[AtomicAdd(&counters->seeds, 1u)] = seed; }

@@ -1,0 +1,40 @@
+"""Times the product beside its peers, in one run. Usage: bench.py [SUITE...]"""
+
+import argparse
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import hologram_cpu
+import hologram_gpu
+import hologram_quality
+from support import missing_device
+
+SUITES = {
+    "accuracy": (hologram_quality.accuracy, None),
+    "stack-cpu": (hologram_cpu.stack, None),
+    "scaling": (hologram_cpu.scaling, None),
+    "memory": (hologram_cpu.memory, None),
+    "stack-gpu": (hologram_gpu.stack, "cuda"),
+    "particles-gpu": (hologram_gpu.particles, "cuda"),
+    "memory-gpu": (hologram_gpu.memory, "cuda"),
+}
+
+
+def show(row):
+    cells = (f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}" for name, value in row.items())
+    print("  ".join(cells), flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", choices=SUITES)
+    for name in parser.parse_args().suites or SUITES:
+        suite, device = SUITES[name]
+        print(f"# {name}", flush=True)
+        if device and (reason := missing_device(device)):
+            print("skipped:", reason.strip())
+            continue
+        for row in suite():
+            show(row)
