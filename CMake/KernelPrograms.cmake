@@ -19,10 +19,11 @@ add_custom_command(OUTPUT ${om_kernel_dir}/Butterflies.h
 target_sources(OpticalMetrology PRIVATE ${om_kernel_dir}/Butterflies.h)
 target_include_directories(OpticalMetrology PRIVATE Modules/Device/src ${om_kernel_dir})
 
-# om_add_program(<name> <source> [VARIANTS <integer>...])
+# om_add_program(<name> <source> [FAST_MATH] [VARIANTS <integer>...])
 # Defines itk::om::<name>Program. The source is compiled once for each variant, with OM_VARIANT defined.
+# FAST_MATH lets CUDA divide and take roots to 2 ulp, as OpenCL always may.
 function(om_add_program name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" VARIANTS)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH" "" VARIANTS)
   if(NOT arg_VARIANTS)
     set(arg_VARIANTS 0)
   endif()
@@ -35,6 +36,9 @@ function(om_add_program name source)
   set(binary_arguments)
   if(OpticalMetrology_USE_CUDA)
     list(TRANSFORM search_path PREPEND -I OUTPUT_VARIABLE flags)
+    if(arg_FAST_MATH)
+      list(APPEND flags --prec-div=false --prec-sqrt=false --ftz=true)
+    endif()
     foreach(code IN LISTS OpticalMetrology_CUDA_ARCHITECTURES)
       string(REPLACE sm_ compute_ architecture ${code})
       list(APPEND flags -gencode=arch=${architecture},code=${code})

@@ -13,7 +13,18 @@ def discs(folder, seeds=range(8), options=()):
     for seed in seeds:
         hologram, truth = folder / f"discs{seed}.tif", folder / f"discs{seed}.csv"
         if not hologram.exists():
-            run("SimulateHologram", hologram, *HE_NE, *DEPTHS, "--diameter", "40um:200um", "--seed", seed, "--truth", truth)
+            run(
+                "SimulateHologram",
+                hologram,
+                *HE_NE,
+                *DEPTHS,
+                "--diameter",
+                "40um:200um",
+                "--seed",
+                seed,
+                "--truth",
+                truth,
+            )
         fields.append((measure(hologram, *HE_NE, *DEPTHS, *options), scoring.rows(read_table(truth.read_text()))))
     return scoring.score_discs(fields)
 

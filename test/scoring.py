@@ -83,4 +83,8 @@ def score_cameras(near, far, known):
     distance, partner = KDTree(far[:, :2]).query(near[:, :2] @ mapping[:2] + mapping[2])
     difference = (far[partner, 2] - near[:, 2])[distance < 20] / 1000
     median = np.median(difference)
-    return {"pairs": len(difference), "difference_mm": median, "spread_mm": 1.4826 * np.median(np.abs(difference - median))}
+    return {
+        "pairs": len(difference),
+        "difference_mm": median,
+        "spread_mm": 1.4826 * np.median(np.abs(difference - median)),
+    }

@@ -12,53 +12,81 @@ namespace itk::om
 {
 namespace
 {
-unsigned int ParseCount(const std::string & text)
+unsigned int
+ParseCount(const std::string & text)
 {
   unsigned int count = 0;
   const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || *rest != '\0') { throw std::invalid_argument("\"" + text + "\" is not a whole number"); }
+  if (error != std::errc() || *rest != '\0')
+  {
+    throw std::invalid_argument("\"" + text + "\" is not a whole number");
+  }
   return count;
 }
 
-CLI::Option * Add(CLI::App & parser, const Option & option, const Parsed & value)
+CLI::Option *
+Add(CLI::App & parser, const Option & option, const Parsed & value)
 {
-  const auto parse = [name = option.name, value](const std::string & text) {
-    try { value.parse(text); }
-    catch (const std::invalid_argument & error) { throw CLI::ValidationError(name, error.what()); }
+  const auto parse = [name = option.name, value](const std::string & text)
+  {
+    try
+    {
+      value.parse(text);
+    }
+    catch (const std::invalid_argument & error)
+    {
+      throw CLI::ValidationError(name, error.what());
+    }
   };
   return parser.add_option_function<std::string>(option.name, parse, option.help)->type_name(value.placeholder);
 }
 
 /** CLI11 would read 040 as octal. */
-CLI::Option * Add(CLI::App & parser, const Option & option, unsigned int * value)
+CLI::Option *
+Add(CLI::App & parser, const Option & option, unsigned int * value)
 {
   return Add(parser, option, Parsed{ "N", [value](const std::string & text) { *value = ParseCount(text); } });
 }
 
 template <typename T>
-CLI::Option * Add(CLI::App & parser, const Option & option, T * value)
+CLI::Option *
+Add(CLI::App & parser, const Option & option, T * value)
 {
   return parser.add_option(option.name, *value, option.help)->type_name(std::is_same_v<T, double> ? "NUMBER" : "FILE");
 }
 
-int Run(int argc, char ** argv, const Application & application)
+int
+Run(int argc, char ** argv, const Application & application)
 {
   std::optional<Backend> backend;
-  unsigned int threads = 0;
-  std::vector<Option> options = application.options;
-  options.push_back({ "--device", AsChoice({ "auto", "cpu", "cuda", "opencl" }, [&](size_t index) {
-                        backend = std::array<std::optional<Backend>, 4>{ std::nullopt, Backend::Host, Backend::Cuda, Backend::OpenCL }[index];
-                      }), "Where to compute (default auto: the fastest for this job)" });
+  unsigned int           threads = 0;
+  std::vector<Option>    options = application.options;
+  options.push_back({ "--device",
+                      AsChoice({ "auto", "cpu", "cuda", "opencl" },
+                               [&](size_t index)
+                               {
+                                 backend = std::array<std::optional<Backend>, 4>{
+                                   std::nullopt, Backend::Host, Backend::Cuda, Backend::OpenCL
+                                 }[index];
+                               }),
+                      "Where to compute (default auto: the fastest for this job)" });
   options.push_back({ "--threads", &threads, "CPU threads (default: all)" });
 
   CLI::App parser(application.description, application.name);
   parser.set_version_flag("--version", OM_VERSION);
   for (const Option & option : options)
   {
-    std::visit([&](const auto & target) { Add(parser, option, target)->required(option.presence == Option::Required); }, option.target);
+    std::visit([&](const auto & target) { Add(parser, option, target)->required(option.presence == Option::Required); },
+               option.target);
   }
-  try { parser.parse(argc, parser.ensure_utf8(argv)); }
-  catch (const CLI::ParseError & error) { return parser.exit(error) == 0 ? 0 : 2; }
+  try
+  {
+    parser.parse(argc, parser.ensure_utf8(argv));
+  }
+  catch (const CLI::ParseError & error)
+  {
+    return parser.exit(error) == 0 ? 0 : 2;
+  }
 
   if (threads > 0)
   {
@@ -70,56 +98,95 @@ int Run(int argc, char ** argv, const Application & application)
 }
 } // namespace
 
-Parsed AsLength(double & length)
+Parsed
+AsLength(double & length)
 {
   return { "LENGTH", [&length](const std::string & text) { length = ParseLength(text); } };
 }
 
-Parsed AsRange(std::array<double, 2> & range)
+Parsed
+AsRange(std::array<double, 2> & range)
 {
-  return { "LENGTH:LENGTH", [&range](const std::string & text) {
-            range = ParseLengths(text, ':');
-            if (range[1] < range[0]) { throw std::invalid_argument("the range \"" + text + "\" must ascend"); }
-          } };
+  return { "LENGTH:LENGTH",
+           [&range](const std::string & text)
+           {
+             range = ParseLengths(text, ':');
+             if (range[1] < range[0])
+             {
+               throw std::invalid_argument("the range \"" + text + "\" must ascend");
+             }
+           } };
 }
 
-Parsed AsPixelSize(std::array<double, 2> & pitch)
+Parsed
+AsPixelSize(std::array<double, 2> & pitch)
 {
-  return { "LENGTH[xLENGTH]", [&pitch](const std::string & text) {
-            pitch = ParseLengths(text, 'x');
-            if (std::min(pitch[0], pitch[1]) <= 0) { throw std::invalid_argument("\"" + text + "\" must be positive"); }
-          } };
+  return { "LENGTH[xLENGTH]",
+           [&pitch](const std::string & text)
+           {
+             pitch = ParseLengths(text, 'x');
+             if (std::min(pitch[0], pitch[1]) <= 0)
+             {
+               throw std::invalid_argument("\"" + text + "\" must be positive");
+             }
+           } };
 }
 
-Parsed AsSize(std::array<unsigned int, 2> & size)
+Parsed
+AsSize(std::array<unsigned int, 2> & size)
 {
-  return { "N[xN]", [&size](const std::string & text) {
-            const size_t split = text.find('x');
-            size[0] = ParseCount(text.substr(0, split));
-            size[1] = split == std::string::npos ? size[0] : ParseCount(text.substr(split + 1));
-          } };
+  return { "N[xN]",
+           [&size](const std::string & text)
+           {
+             const size_t split = text.find('x');
+             size[0] = ParseCount(text.substr(0, split));
+             size[1] = split == std::string::npos ? size[0] : ParseCount(text.substr(split + 1));
+           } };
 }
 
-Parsed AsChoice(const std::vector<std::string> & names, const std::function<void(size_t)> & choose)
+Parsed
+AsChoice(const std::vector<std::string> & names, const std::function<void(size_t)> & choose)
 {
   const std::string all = CLI::detail::join(names, "|");
-  return { all, [=](const std::string & text) {
-            const auto found = std::find(names.begin(), names.end(), text);
-            if (found == names.end()) { throw std::invalid_argument("\"" + text + "\" is not one of " + all); }
-            choose(found - names.begin());
-          } };
+  return { all,
+           [=](const std::string & text)
+           {
+             const auto found = std::find(names.begin(), names.end(), text);
+             if (found == names.end())
+             {
+               throw std::invalid_argument("\"" + text + "\" is not one of " + all);
+             }
+             choose(found - names.begin());
+           } };
 }
 
-int Main(int argc, char ** argv, const Application & application) noexcept
+int
+Main(int argc, char ** argv, const Application & application) noexcept
 {
-  const auto report = [&](const char * message, int status) {
+  const auto report = [&](const char * message, int status)
+  {
     std::cerr << application.name << ": " << message << '\n';
     return status;
   };
-  try { return Run(argc, argv, application); }
-  catch (const UsageError & error) { return report(error.what(), 2); }
-  catch (const ExceptionObject & error) { return report(error.GetDescription(), 1); }
-  catch (const std::bad_alloc &) { return report("Out of memory.", 1); }
-  catch (const std::exception & error) { return report(error.what(), 1); }
+  try
+  {
+    return Run(argc, argv, application);
+  }
+  catch (const UsageError & error)
+  {
+    return report(error.what(), 2);
+  }
+  catch (const ExceptionObject & error)
+  {
+    return report(error.GetDescription(), 1);
+  }
+  catch (const std::bad_alloc &)
+  {
+    return report("Out of memory.", 1);
+  }
+  catch (const std::exception & error)
+  {
+    return report(error.what(), 1);
+  }
 }
 } // namespace itk::om

@@ -16,37 +16,47 @@ namespace itk::om
 /** A value that the program parses itself. `parse` throws std::invalid_argument. */
 struct Parsed
 {
-  std::string placeholder;
+  std::string                              placeholder;
   std::function<void(const std::string &)> parse;
 };
 
 /** One row of a program's table of options. A name without dashes is positional. */
 struct Option
 {
-  enum Presence { Optional, Required };
+  enum Presence
+  {
+    Optional,
+    Required
+  };
 
-  std::string name;
+  std::string                                                                               name;
   std::variant<std::string *, std::vector<std::string> *, double *, unsigned int *, Parsed> target;
-  std::string help;
-  Presence presence = Optional;
+  std::string                                                                               help;
+  Presence                                                                                  presence = Optional;
 };
 
-Parsed AsLength(double & length);
+Parsed
+AsLength(double & length);
 
 /** FIRST:LAST, or one length for both. */
-Parsed AsRange(std::array<double, 2> & range);
+Parsed
+AsRange(std::array<double, 2> & range);
 
 /** WIDTHxHEIGHT, or one length for both. */
-Parsed AsPixelSize(std::array<double, 2> & pitch);
+Parsed
+AsPixelSize(std::array<double, 2> & pitch);
 
 /** WIDTHxHEIGHT, or one whole number for both. */
-Parsed AsSize(std::array<unsigned int, 2> & size);
+Parsed
+AsSize(std::array<unsigned int, 2> & size);
 
-Parsed AsChoice(const std::vector<std::string> & names, const std::function<void(size_t)> & choose);
+Parsed
+AsChoice(const std::vector<std::string> & names, const std::function<void(size_t)> & choose);
 
 /** One of `values`, by the name that it streams as. */
 template <typename TEnum>
-Parsed AsChoice(TEnum & target, const std::vector<TEnum> & values)
+Parsed
+AsChoice(TEnum & target, const std::vector<TEnum> & values)
 {
   std::vector<std::string> names;
   names.reserve(values.size());
@@ -67,8 +77,8 @@ struct UsageError : std::runtime_error
 
 struct Application
 {
-  std::string name;
-  std::string description;
+  std::string         name;
+  std::string         description;
   std::vector<Option> options;
 
   /** Receives the choice of --device, which is empty for auto. --threads is already applied. */
@@ -76,7 +86,8 @@ struct Application
 };
 
 /** Parses the arguments, runs the program, reports its error and returns the exit status. */
-int Main(int argc, char ** argv, const Application & application) noexcept;
+int
+Main(int argc, char ** argv, const Application & application) noexcept;
 } // namespace itk::om
 
 #endif

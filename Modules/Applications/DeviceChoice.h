@@ -8,13 +8,21 @@
 namespace itk::om
 {
 /** The user's choice, or else a GPU if the job would take the CPU longer than a GPU takes to start. */
-inline Backend ChooseBackend(std::optional<Backend> choice, double secondsOnCpu)
+inline Backend
+ChooseBackend(std::optional<Backend> choice, double secondsOnCpu)
 {
   constexpr double cudaStart = 0.5;
   constexpr double openCLStart = 3; // it may have to compile its kernels
-  if (choice) { return *choice; }
-  if (secondsOnCpu > cudaStart && Device::IsAvailable(Backend::Cuda)) { return Backend::Cuda; }
-  if (secondsOnCpu > openCLStart && Device::IsAvailable(Backend::OpenCL) && !Device::Get(Backend::OpenCL).GetProperties().isCpu)
+  if (choice)
+  {
+    return *choice;
+  }
+  if (secondsOnCpu > cudaStart && Device::IsAvailable(Backend::Cuda))
+  {
+    return Backend::Cuda;
+  }
+  if (secondsOnCpu > openCLStart && Device::IsAvailable(Backend::OpenCL) &&
+      !Device::Get(Backend::OpenCL).GetProperties().isCpu)
   {
     return Backend::OpenCL;
   }
@@ -22,10 +30,17 @@ inline Backend ChooseBackend(std::optional<Backend> choice, double secondsOnCpu)
 }
 
 template <typename TCudaFilter, typename TOpenCLFilter, typename TFilter = typename TCudaFilter::CPUFilterType>
-typename TFilter::Pointer NewFilter(Backend backend)
+typename TFilter::Pointer
+NewFilter(Backend backend)
 {
-  if (backend == Backend::Cuda) { return TCudaFilter::New(); }
-  if (backend == Backend::OpenCL) { return TOpenCLFilter::New(); }
+  if (backend == Backend::Cuda)
+  {
+    return TCudaFilter::New();
+  }
+  if (backend == Backend::OpenCL)
+  {
+    return TOpenCLFilter::New();
+  }
   return TFilter::New();
 }
 } // namespace itk::om

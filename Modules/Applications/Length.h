@@ -11,10 +11,12 @@ namespace itk::om
 constexpr double micrometresPerMillimetre = 1000;
 
 /** A number and its unit, as in "632.8nm" or "0.6328 µm", in any locale. */
-double ParseLength(const std::string & text);
+double
+ParseLength(const std::string & text);
 
 /** Two lengths around `separator`, or one that stands for both. */
-std::array<double, 2> ParseLengths(const std::string & text, char separator);
+std::array<double, 2>
+ParseLengths(const std::string & text, char separator);
 } // namespace itk::om
 
 #endif

@@ -16,32 +16,45 @@ public:
   /** Throws if the file could not be written, so create it before the work. */
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile &) = delete;
-  OutputFile & operator=(const OutputFile &) = delete;
+  OutputFile &
+  operator=(const OutputFile &) = delete;
   ~OutputFile();
 
-  const std::filesystem::path & FinalPath() const { return m_Path; }
+  const std::filesystem::path &
+  FinalPath() const
+  {
+    return m_Path;
+  }
 
-  std::filesystem::path DraftPath() const { return m_Folder / m_Path.filename(); }
+  std::filesystem::path
+  DraftPath() const
+  {
+    return m_Folder / m_Path.filename();
+  }
 
   /** The draft as a text stream, in the classic locale. */
-  std::ostream & Text();
+  std::ostream &
+  Text();
 
   /** Throws if any text failed to reach the disk. */
-  void Commit();
+  void
+  Commit();
 
 private:
   std::filesystem::path m_Path;
   std::filesystem::path m_Folder;
-  std::ofstream m_Text;
+  std::ofstream         m_Text;
 };
 
-inline std::optional<OutputFile> OutputIfNamed(const std::string & name)
+inline std::optional<OutputFile>
+OutputIfNamed(const std::string & name)
 {
   return name.empty() ? std::nullopt : std::optional<OutputFile>(std::in_place, name);
 }
 
 /** Throws if an output is also an input or another output. Empty names are skipped. */
-void VerifyDistinct(const std::vector<std::string> & inputs, const std::vector<std::string> & outputs);
+void
+VerifyDistinct(const std::vector<std::string> & inputs, const std::vector<std::string> & outputs);
 } // namespace itk::om
 
 #endif

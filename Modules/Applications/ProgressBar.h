@@ -18,16 +18,18 @@ public:
   ~ProgressBar();
 
   /** The filter must not run after the bar is gone. */
-  void Watch(ProcessObject & filter);
+  void
+  Watch(ProcessObject & filter);
 
 private:
-  void Advance(double steps);
+  void
+  Advance(double steps);
 
   std::mutex m_Mutex;
-  bool m_Visible;
-  double m_Steps;
-  double m_Done = 0;
-  int m_Percent = -1;
+  bool       m_Visible;
+  double     m_Steps;
+  double     m_Done = 0;
+  int        m_Percent = -1;
 };
 } // namespace itk::om
 

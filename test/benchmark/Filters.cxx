@@ -16,28 +16,32 @@ using itk::om::Backend;
 struct Request
 {
   const unsigned char * pixels;
-  int size;
-  int planes;
-  int border;
-  Backend backend;
-  int threads;
-  int repeats;
-  double pitch;
-  double wavelength;
-  double minimumDepth;
-  double maximumDepth;
-  double * seconds; ///< one for each repeat; the first includes planning
+  int                   size;
+  int                   planes;
+  int                   border;
+  Backend               backend;
+  int                   threads;
+  int                   repeats;
+  double                pitch;
+  double                wavelength;
+  double                minimumDepth;
+  double                maximumDepth;
+  double *              seconds; ///< one for each repeat; the first includes planning
 };
 
 template <typename TFilter, typename TUpdate>
-void Time(TFilter & filter, const Request & request, bool inputOnDevice, const TUpdate & update)
+void
+Time(TFilter & filter, const Request & request, bool inputOnDevice, const TUpdate & update)
 {
   auto hologram = Hologram::New();
   hologram->SetRegions(Hologram::SizeType::Filled(request.size));
   hologram->SetSpacing(request.pitch);
   hologram->Allocate();
   std::copy_n(request.pixels, size_t(request.size) * request.size, hologram->GetBufferPointer());
-  if (inputOnDevice) { hologram->MoveToDevice(itk::om::Device::Get(request.backend)); }
+  if (inputOnDevice)
+  {
+    hologram->MoveToDevice(itk::om::Device::Get(request.backend));
+  }
   omp_set_num_threads(request.threads);
   filter.SetInput(hologram);
   filter.SetWavelength(request.wavelength);
@@ -56,26 +60,40 @@ void Time(TFilter & filter, const Request & request, bool inputOnDevice, const T
 }
 
 template <typename TCudaFilter, typename TOpenCLFilter, typename TRun>
-const char * With(Backend backend, const TRun & run)
+const char *
+With(Backend backend, const TRun & run)
 {
   static std::string error;
   try
   {
-    if (backend == Backend::OpenCL) { run(*TOpenCLFilter::New()); }
-    else { run(*TCudaFilter::New()); }
+    if (backend == Backend::OpenCL)
+    {
+      run(*TOpenCLFilter::New());
+    }
+    else
+    {
+      run(*TCudaFilter::New());
+    }
     return nullptr;
   }
-  catch (const itk::ExceptionObject & exception) { return (error = exception.GetDescription()).c_str(); }
+  catch (const itk::ExceptionObject & exception)
+  {
+    return (error = exception.GetDescription()).c_str();
+  }
 }
 } // namespace
 
 // Each returns null, or the error.
 
 /** Hologram and stack stay on the device. `lastPlane`, if not null, receives that plane. */
-extern "C" const char * TimeStack(const Request * request, float * lastPlane)
+extern "C" const char *
+TimeStack(const Request * request, float * lastPlane)
 {
-  return With<itk::CudaWaveletHologramReconstructionFilter<Hologram, Stack>, itk::GPUWaveletHologramReconstructionFilter<Hologram, Stack>>(
-    request->backend, [&](auto & filter) {
+  return With<itk::CudaWaveletHologramReconstructionFilter<Hologram, Stack>,
+              itk::GPUWaveletHologramReconstructionFilter<Hologram, Stack>>(
+    request->backend,
+    [&](auto & filter)
+    {
       Time(filter, *request, request->backend != Backend::Host, [&] { filter.UpdateOnDevice(); });
       if (const size_t pixels = size_t(request->size) * request->size; lastPlane)
       {
@@ -85,13 +103,19 @@ extern "C" const char * TimeStack(const Request * request, float * lastPlane)
 }
 
 /** From host memory to the table. `observe` is called while the filter still holds its memory. */
-extern "C" const char * TimeParticles(const Request * request, void (*observe)(int good, int planes))
+extern "C" const char *
+TimeParticles(const Request * request, void (*observe)(int good, int planes))
 {
-  return With<itk::CudaHologramParticleFilter<Hologram>, itk::GPUHologramParticleFilter<Hologram>>(request->backend, [&](auto & filter) {
-    filter.GenerateImagesOff();
-    Time(filter, *request, false, [&] { filter.Update(); });
-    const auto good = std::count_if(filter.GetParticles().begin(), filter.GetParticles().end(),
-                                    [](const auto & particle) { return particle.Status == itk::HologramEnums::Status::Ok; });
-    observe(static_cast<int>(good), static_cast<int>(filter.GetNumberOfPlanesSearched()));
-  });
+  return With<itk::CudaHologramParticleFilter<Hologram>, itk::GPUHologramParticleFilter<Hologram>>(
+    request->backend,
+    [&](auto & filter)
+    {
+      filter.GenerateImagesOff();
+      Time(filter, *request, false, [&] { filter.Update(); });
+      const auto good =
+        std::count_if(filter.GetParticles().begin(),
+                      filter.GetParticles().end(),
+                      [](const auto & particle) { return particle.Status == itk::HologramEnums::Status::Ok; });
+      observe(static_cast<int>(good), static_cast<int>(filter.GetNumberOfPlanesSearched()));
+    });
 }

@@ -7,22 +7,36 @@
 
 namespace
 {
-__global__ void Multiply(const float2 * spectrum, const float * kernels, float2 * out, size_t count)
+__global__ void
+Multiply(const float2 * spectrum, const float * kernels, float2 * out, size_t count)
 {
   const size_t i = blockIdx.x * size_t{ 256 } + threadIdx.x;
   const size_t j = blockIdx.y * count + i;
-  if (i < count) { out[j] = { spectrum[i].x * kernels[j], spectrum[i].y * kernels[j] }; }
+  if (i < count)
+  {
+    out[j] = { spectrum[i].x * kernels[j], spectrum[i].y * kernels[j] };
+  }
 }
 } // namespace
 
 /** All pointers are on the device; `batch` divides `planes`. Returns the median in seconds, or -1. */
-extern "C" double TimeCufftStack(float * padded, const float * kernels, float2 * spectrum, float2 * work, float * stack, int size, int planes, int batch, int repeats)
+extern "C" double
+TimeCufftStack(float *       padded,
+               const float * kernels,
+               float2 *      spectrum,
+               float2 *      work,
+               float *       stack,
+               int           size,
+               int           planes,
+               int           batch,
+               int           repeats)
 {
   const size_t half = size_t(size) * (size / 2 + 1);
-  int sizes[] = { size, size };
-  cufftHandle forward = 0;
-  cufftHandle inverse = 0;
-  bool failed = cufftPlan2d(&forward, size, size, CUFFT_R2C) || cufftPlanMany(&inverse, 2, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2R, batch);
+  int          sizes[] = { size, size };
+  cufftHandle  forward = 0;
+  cufftHandle  inverse = 0;
+  bool         failed = cufftPlan2d(&forward, size, size, CUFFT_R2C) ||
+                cufftPlanMany(&inverse, 2, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2R, batch);
   std::vector<double> times(repeats);
   for (double & time : times)
   {

@@ -67,7 +67,16 @@ def stack():
 
 
 def scaling():
-    for size, planes in [(100, 10), (100, 500), (500, 100), (1000, 10), (1000, 100), (1000, 500), (2048, 100), (5000, 10)]:
+    for size, planes in [
+        (100, 10),
+        (100, 500),
+        (500, 100),
+        (1000, 10),
+        (1000, 100),
+        (1000, 500),
+        (2048, 100),
+        (5000, 10),
+    ]:
         one = time_stack(size, planes, "cpu", threads=1, repeats=1 if size**2 * planes > 5e7 else 9)["ms"]
         row = {"size": size, "planes": planes, "one_thread_ms": one}
         row[f"openmp_{THREADS}"] = one / time_stack(size, planes, "cpu", repeats=5)["ms"]

@@ -77,5 +77,7 @@ def memory():
     from hologram_cpu import whole_process
 
     free = torch.cuda.mem_get_info()[0]
-    used = time_particles(4096, 500, "cuda", lambda: {"device_mib": (free - torch.cuda.mem_get_info()[0]) >> 20}, repeats=3)
+    used = time_particles(
+        4096, 500, "cuda", lambda: {"device_mib": (free - torch.cuda.mem_get_info()[0]) >> 20}, repeats=3
+    )
     yield whole_process("cuda") | used

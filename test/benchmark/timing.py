@@ -25,7 +25,7 @@ def factors(size, depth):
 
 
 def padded_sizes(size, primes, count):
-    """The smallest smooth sizes that hold the farthest plane's kernel, and the next that have only 2 and 3 in them."""
+    """The smallest even, smooth sizes that hold the farthest plane's kernel, the next of 2s and 3s, and one of 2s and a 3."""
 
     def smooth(n, allowed):
         for prime in allowed:
@@ -33,8 +33,15 @@ def padded_sizes(size, primes, count):
                 n //= prime
         return n == 1
 
-    candidates = range(size + len(factors(size, FARTHEST)[0][0]) // 2, 3 * size)
-    return sorted({*[n for n in candidates if smooth(n, primes)][:count], next(n for n in candidates if smooth(n, (2, 3)))})
+    least = size + len(factors(size, FARTHEST)[0][0]) // 2
+    candidates = range(least + least % 2, 3 * size, 2)
+    return sorted(
+        {
+            *[n for n in candidates if smooth(n, primes)][:count],
+            next(n for n in candidates if smooth(n, (2, 3))),
+            next(n for n in candidates if n // (n & -n) <= 3),
+        }
+    )
 
 
 def kernel_terms(size, planes, padded):

@@ -56,7 +56,9 @@ def simulate_coal(seed, count=1000):
     """1000 x 1000 pixels of 5.5 um at 532 nm with 2% noise, and the truth as rows of x, y, z and diameter in um."""
     rng = np.random.default_rng(seed)
     depths = rng.uniform(90e3, 100e3, 40)
-    truth = np.column_stack([*rng.uniform(0, 999 * 5.5, (2, count)), rng.choice(depths, count), rng.uniform(20, 80, count)])
+    truth = np.column_stack(
+        [*rng.uniform(0, 999 * 5.5, (2, count)), rng.choice(depths, count), rng.uniform(20, 80, count)]
+    )
     layers = {}
     for x, y, z, diameter in truth:
         layers.setdefault(z, []).append(x + 1j * y + grain(rng, diameter))

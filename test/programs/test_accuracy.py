@@ -28,7 +28,9 @@ def test_dot_plate(data):
     assert score["beyond_3mm"] <= 0.1
 
 
-@pytest.mark.parametrize(("scene", "pairs", "apart", "tolerance"), [(scenes.droplets, 30, 64.8, 0.5), (scenes.spray, 100, 80, 0.7)])
+@pytest.mark.parametrize(
+    ("scene", "pairs", "apart", "tolerance"), [(scenes.droplets, 30, 64.8, 0.5), (scenes.spray, 100, 80, 0.7)]
+)
 def test_two_cameras_agree(data, scene, pairs, apart, tolerance):
     score = scene(data)
     assert score["pairs"] >= pairs

@@ -38,7 +38,9 @@ def test_wavelet_at_any_size(tmp_path, device, border, shape):
 def test_wavelet_on_a_real_hologram_in_water(tmp_path, device, spray, border):
     pixels = spray[:700, 100:].astype(np.uint16) * 200
     depths, pitch = np.linspace(10, 180, 24), (0.01, 0.01)
-    stack = reconstruct(tmp_path, device, pixels, pitch, 632.8e-6, depths, "--border", border, "--refractive-index", 1.33)
+    stack = reconstruct(
+        tmp_path, device, pixels, pitch, 632.8e-6, depths, "--border", border, "--refractive-index", 1.33
+    )
     expected = reference.reconstruct_wavelet(pixels, pitch, 632.8e-6 / 1.33, depths, border=border)
     assert np.abs(stack - expected).max() < 1e-4
 
@@ -55,7 +57,9 @@ def test_wavelet_on_a_real_hologram_in_water(tmp_path, device, spray, border):
 )
 def test_angular_spectrum(tmp_path, device, spray, border, shape, pitch, depths):
     pixels = spray[: shape[0], : shape[1]]
-    stack = reconstruct(tmp_path, device, pixels, pitch, 632.8e-6, depths, "--border", border, "--method", "angular-spectrum")
+    stack = reconstruct(
+        tmp_path, device, pixels, pitch, 632.8e-6, depths, "--border", border, "--method", "angular-spectrum"
+    )
     expected = np.abs(reference.reconstruct_angular_spectrum(pixels, pitch, 632.8e-6, depths, border))
     assert np.abs(stack - expected).max() < 1e-4
 

@@ -36,18 +36,23 @@ public:
   itkGetStringMacro(Device);
 
   /** Like Update(), but an output that is a DeviceImage stays on the device. */
-  void UpdateOnDevice()
+  void
+  UpdateOnDevice()
   {
     const om::KeepOnDevice keep({ this->GetPrimaryOutput() });
     this->Update();
   }
 
-  void UpdateOutputData(DataObject * output) override
+  void
+  UpdateOutputData(DataObject * output) override
   {
     std::vector<const DataObject *> inputs;
     if (m_GPUEnabled)
     {
-      for (const auto & input : this->GetInputs()) { inputs.push_back(input); }
+      for (const auto & input : this->GetInputs())
+      {
+        inputs.push_back(input);
+      }
     }
     const om::KeepOnDevice keep(std::move(inputs));
     Superclass::UpdateOutputData(output);
@@ -57,39 +62,51 @@ protected:
   DeviceFilter() = default;
   ~DeviceFilter() override = default;
 
-  void GenerateData() override
+  void
+  GenerateData() override
   {
-    if (m_GPUEnabled) { this->GPUGenerateData(); }
-    else { Superclass::GenerateData(); }
+    if (m_GPUEnabled)
+    {
+      this->GPUGenerateData();
+    }
+    else
+    {
+      Superclass::GenerateData();
+    }
   }
 
-  virtual void GPUGenerateData() { this->GenerateDataOn(om::Device::Get(VBackend, m_Device)); }
+  virtual void
+  GPUGenerateData()
+  {
+    this->GenerateDataOn(om::Device::Get(VBackend, m_Device));
+  }
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "GPUEnabled: " << m_GPUEnabled << '\n' << indent << "Device: " << m_Device << '\n';
   }
 
 private:
-  bool m_GPUEnabled{ true };
+  bool        m_GPUEnabled{ true };
   std::string m_Device;
 };
 } // namespace itk
 
 /** The members that ITK expects of a concrete class, for a subclass of DeviceFilter. */
-#define omDeviceFilterMacro(name) \
-public: \
-  ITK_DISALLOW_COPY_AND_MOVE(name); \
-  using Self = name; \
-  using Superclass = typename name::DeviceFilter; \
-  using Pointer = SmartPointer<Self>; \
-  using ConstPointer = SmartPointer<const Self>; \
-  itkNewMacro(Self); \
-  itkOverrideGetNameOfClassMacro(name); \
- \
-protected: \
-  name() = default; \
+#define omDeviceFilterMacro(name)                                                                                      \
+public:                                                                                                                \
+  ITK_DISALLOW_COPY_AND_MOVE(name);                                                                                    \
+  using Self = name;                                                                                                   \
+  using Superclass = typename name::DeviceFilter;                                                                      \
+  using Pointer = SmartPointer<Self>;                                                                                  \
+  using ConstPointer = SmartPointer<const Self>;                                                                       \
+  itkNewMacro(Self);                                                                                                   \
+  itkOverrideGetNameOfClassMacro(name);                                                                                \
+                                                                                                                       \
+protected:                                                                                                             \
+  name() = default;                                                                                                    \
   ~name() override = default
 
 #endif

@@ -26,12 +26,21 @@ public:
   itkFactorylessNewMacro(Self);
   itkOverrideGetNameOfClassMacro(DeviceFilterFactory);
 
-  const char * GetITKSourceVersion() const override { return ITK_SOURCE_VERSION; }
+  const char *
+  GetITKSourceVersion() const override
+  {
+    return ITK_SOURCE_VERSION;
+  }
 
-  const char * GetDescription() const override { return "GPU subclasses from OpticalMetrology"; }
+  const char *
+  GetDescription() const override
+  {
+    return "GPU subclasses from OpticalMetrology";
+  }
 
   /** Does nothing where no device of the subclass's kind works. */
-  static void RegisterOneFactory()
+  static void
+  RegisterOneFactory()
   {
     if ((om::Device::IsAvailable(TDeviceFilter<Image<float, VDimensions>>::DeviceBackend) && ...))
     {
@@ -42,17 +51,20 @@ public:
 protected:
   DeviceFilterFactory()
   {
-    om::ForEachPixelType([this](auto pixel) {
-      (this->template Override<TDeviceFilter<Image<decltype(pixel), VDimensions>>>(), ...);
-    });
+    om::ForEachPixelType([this](auto pixel)
+                         { (this->template Override<TDeviceFilter<Image<decltype(pixel), VDimensions>>>(), ...); });
   }
   ~DeviceFilterFactory() override = default;
 
 private:
   template <typename TFilter>
-  void Override()
+  void
+  Override()
   {
-    this->RegisterOverride(typeid(typename TFilter::CPUFilterType).name(), typeid(TFilter).name(), this->GetDescription(), true,
+    this->RegisterOverride(typeid(typename TFilter::CPUFilterType).name(),
+                           typeid(TFilter).name(),
+                           this->GetDescription(),
+                           true,
                            CreateObjectFunction<TFilter>::New());
   }
 };

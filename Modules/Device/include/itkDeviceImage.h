@@ -20,11 +20,12 @@ public:
   ~KeepOnDevice();
 
   /** Only the innermost scope counts: it belongs to the consumer that asks for the update. */
-  static bool Applies(const DataObject * image);
+  static bool
+  Applies(const DataObject * image);
 
 private:
   std::vector<const DataObject *> m_Images;
-  const KeepOnDevice * m_Outer;
+  const KeepOnDevice *            m_Outer;
 };
 } // namespace om
 
@@ -56,27 +57,31 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(DeviceImage);
 
-  bool IsOnDevice() const
+  bool
+  IsOnDevice() const
   {
     const DeviceContainer * container = this->GetDeviceContainer();
     return container && container->IsOnDevice();
   }
 
   /** Null while the image has a container from elsewhere, as after grafting a plain image. */
-  DeviceContainer * GetDeviceContainer() const
+  DeviceContainer *
+  GetDeviceContainer() const
   {
     return dynamic_cast<DeviceContainer *>(const_cast<Self *>(this)->GetPixelContainer());
   }
 
   /** Like Update(), but pixels that a GPU filter made stay on its device. */
-  void UpdateOnDevice()
+  void
+  UpdateOnDevice()
   {
     const om::KeepOnDevice keep({ this });
     this->Update();
   }
 
   /** Uploads the pixels and frees their host memory. */
-  void MoveToDevice(om::Device & device)
+  void
+  MoveToDevice(om::Device & device)
   {
     if (DeviceContainer * container = this->GetDeviceContainer())
     {
@@ -84,60 +89,99 @@ public:
       return;
     }
     const typename Superclass::PixelContainerPointer host = this->GetPixelContainer();
-    auto container = DeviceContainer::New();
+    auto                                             container = DeviceContainer::New();
     container->SetImportPointer(host->GetBufferPointer(), host->Size());
     container->MoveToDevice(device);
     this->SetPixelContainer(container);
   }
 
-  void MoveToHost() const
+  void
+  MoveToHost() const
   {
-    if (DeviceContainer * container = this->GetDeviceContainer()) { container->MoveToHost(); }
+    if (DeviceContainer * container = this->GetDeviceContainer())
+    {
+      container->MoveToHost();
+    }
   }
 
   /** Like Allocate(), on a device. */
-  const om::Buffer & AllocateOnDevice(om::Device & device)
+  const om::Buffer &
+  AllocateOnDevice(om::Device & device)
   {
-    if (!this->GetDeviceContainer()) { this->SetPixelContainer(DeviceContainer::New()); }
+    if (!this->GetDeviceContainer())
+    {
+      this->SetPixelContainer(DeviceContainer::New());
+    }
     this->GetDeviceContainer()->AllocateOnDevice(device, this->GetBufferedRegion().GetNumberOfPixels());
     return this->GetDeviceContainer()->GetDeviceBuffer();
   }
 
-  void Allocate(bool initializePixels = false) override
+  void
+  Allocate(bool initializePixels = false) override
   {
-    if (DeviceContainer * container = this->GetDeviceContainer()) { container->DiscardDevicePixels(); }
+    if (DeviceContainer * container = this->GetDeviceContainer())
+    {
+      container->DiscardDevicePixels();
+    }
     Superclass::Allocate(initializePixels);
   }
 
-  void UpdateOutputData() override
+  void
+  UpdateOutputData() override
   {
     Superclass::UpdateOutputData();
-    if (!om::KeepOnDevice::Applies(this)) { this->MoveToHost(); }
+    if (!om::KeepOnDevice::Applies(this))
+    {
+      this->MoveToHost();
+    }
   }
 
-  TPixel * GetBufferPointer() override
+  TPixel *
+  GetBufferPointer() override
   {
     this->MoveToHost();
     return Superclass::GetBufferPointer();
   }
 
-  const TPixel * GetBufferPointer() const override
+  const TPixel *
+  GetBufferPointer() const override
   {
     this->MoveToHost();
     return Superclass::GetBufferPointer();
   }
 
-  TPixel & GetPixel(const IndexType & index) { return this->GetBufferPointer()[this->ComputeOffset(index)]; }
+  TPixel &
+  GetPixel(const IndexType & index)
+  {
+    return this->GetBufferPointer()[this->ComputeOffset(index)];
+  }
 
-  const TPixel & GetPixel(const IndexType & index) const { return this->GetBufferPointer()[this->ComputeOffset(index)]; }
+  const TPixel &
+  GetPixel(const IndexType & index) const
+  {
+    return this->GetBufferPointer()[this->ComputeOffset(index)];
+  }
 
-  TPixel & operator[](const IndexType & index) { return this->GetPixel(index); }
+  TPixel &
+  operator[](const IndexType & index)
+  {
+    return this->GetPixel(index);
+  }
 
-  const TPixel & operator[](const IndexType & index) const { return this->GetPixel(index); }
+  const TPixel &
+  operator[](const IndexType & index) const
+  {
+    return this->GetPixel(index);
+  }
 
-  void SetPixel(const IndexType & index, const TPixel & value) { this->GetPixel(index) = value; }
+  void
+  SetPixel(const IndexType & index, const TPixel & value)
+  {
+    this->GetPixel(index) = value;
+  }
 
-  void FillBuffer(const TPixel & value)
+  void
+  FillBuffer(const TPixel & value)
   {
     std::fill_n(this->GetBufferPointer(), this->GetBufferedRegion().GetNumberOfPixels(), value);
   }
@@ -146,7 +190,8 @@ protected:
   DeviceImage() = default;
   ~DeviceImage() override = default;
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "OnDevice: " << this->IsOnDevice() << '\n';

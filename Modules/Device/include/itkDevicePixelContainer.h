@@ -30,21 +30,34 @@ public:
   itkFactorylessNewMacro(Self);
   itkOverrideGetNameOfClassMacro(DevicePixelContainer);
 
-  bool IsOnDevice() const { return m_OnDevice; }
+  bool
+  IsOnDevice() const
+  {
+    return m_OnDevice;
+  }
 
-  const om::Buffer & GetDeviceBuffer() const { return m_Buffer; }
+  const om::Buffer &
+  GetDeviceBuffer() const
+  {
+    return m_Buffer;
+  }
 
   /** Replaces the pixels by `count` undefined ones on the device. */
-  void AllocateOnDevice(om::Device & device, SizeValueType count)
+  void
+  AllocateOnDevice(om::Device & device, SizeValueType count)
   {
     m_OnDevice = false;
     device.Reserve(m_Buffer, count * sizeof(TPixel));
     this->LeaveHost(count);
   }
 
-  void MoveToDevice(om::Device & device)
+  void
+  MoveToDevice(om::Device & device)
   {
-    if (m_OnDevice && m_Buffer.device == &device) { return; }
+    if (m_OnDevice && m_Buffer.device == &device)
+    {
+      return;
+    }
     this->MoveToHost();
     device.Reserve(m_Buffer, this->Size() * sizeof(TPixel));
     device.Upload(m_Buffer, this->GetBufferPointer(), this->Size() * sizeof(TPixel));
@@ -52,9 +65,13 @@ public:
   }
 
   /** Several threads may call this at once, as the iterators of a threaded filter do. */
-  void MoveToHost()
+  void
+  MoveToHost()
   {
-    if (!m_OnDevice) { return; }
+    if (!m_OnDevice)
+    {
+      return;
+    }
     const std::scoped_lock lock(m_Mutex);
     if (m_OnDevice)
     {
@@ -64,24 +81,29 @@ public:
     }
   }
 
-  void DiscardDevicePixels() { m_OnDevice = false; }
+  void
+  DiscardDevicePixels()
+  {
+    m_OnDevice = false;
+  }
 
 protected:
   DevicePixelContainer() = default;
   ~DevicePixelContainer() override = default;
 
 private:
-  void LeaveHost(SizeValueType count)
+  void
+  LeaveHost(SizeValueType count)
   {
     this->Initialize();
     m_Count = count;
     m_OnDevice = true;
   }
 
-  om::Buffer m_Buffer;
-  SizeValueType m_Count{ 0 };
+  om::Buffer        m_Buffer;
+  SizeValueType     m_Count{ 0 };
   std::atomic<bool> m_OnDevice{ false };
-  std::mutex m_Mutex;
+  std::mutex        m_Mutex;
 };
 } // namespace itk
 

@@ -10,7 +10,12 @@
 
 namespace itk::om
 {
-enum class Backend { Host, Cuda, OpenCL };
+enum class Backend
+{
+  Host,
+  Cuda,
+  OpenCL
+};
 
 class Device;
 class Stream;
@@ -19,22 +24,27 @@ class Stream;
 struct Buffer
 {
   std::shared_ptr<void> memory; ///< an address on the host and on CUDA, a cl_mem on OpenCL
-  size_t bytes = 0;
-  Device * device = nullptr;
+  size_t                bytes = 0;
+  Device *              device = nullptr;
 
   template <typename T>
-  T * As() const { return static_cast<T *>(memory.get()); }
+  T *
+  As() const
+  {
+    return static_cast<T *>(memory.get());
+  }
 };
 
 struct DeviceProperties
 {
-  Backend backend = Backend::Host;
+  Backend     backend = Backend::Host;
   std::string name;
-  bool isCpu = true;
-  bool hasDouble = true;
-  size_t cacheBytes = 0;       ///< the last-level cache
-  size_t localMemoryBytes = 0; ///< the most that one work group can have
-  int maximumGroupSize = 1;
+  bool        isCpu = true;
+  bool        hasDouble = true;
+  size_t      memoryBytes = 0;      ///< 0 for the host
+  size_t      cacheBytes = 0;       ///< the last-level cache
+  size_t      localMemoryBytes = 0; ///< the most that one work group can have
+  int         maximumGroupSize = 1;
 };
 
 /** The host's cores, a CUDA device or an OpenCL device. Devices live as long as the process and are thread-safe. */
@@ -43,32 +53,48 @@ class OpticalMetrology_EXPORT Device
 public:
   /** The device with the index `choice`, or the first whose name contains it; by default the first GPU, or else the
    * first device. Throws an exception that names what is missing. */
-  static Device & Get(Backend backend, const std::string & choice = {});
+  static Device &
+  Get(Backend backend, const std::string & choice = {});
 
   /** Whether Get(backend) succeeds. */
-  static bool IsAvailable(Backend backend);
+  static bool
+  IsAvailable(Backend backend);
 
   Device(const Device &) = delete;
-  Device & operator=(const Device &) = delete;
+  Device &
+  operator=(const Device &) = delete;
   virtual ~Device();
 
-  const DeviceProperties & GetProperties() const { return m_Properties; }
+  const DeviceProperties &
+  GetProperties() const
+  {
+    return m_Properties;
+  }
 
-  bool IsHost() const { return m_Properties.backend == Backend::Host; }
+  bool
+  IsHost() const
+  {
+    return m_Properties.backend == Backend::Host;
+  }
 
   /** Makes `buffer` hold at least `bytes` on this device. If it has to grow, its contents are lost. */
-  void Reserve(Buffer & buffer, size_t bytes);
+  void
+  Reserve(Buffer & buffer, size_t bytes);
 
   /** Blocking copies. Both ends may be any memory of their kind. */
-  void Upload(const Buffer & to, const void * from, size_t bytes);
-  void Download(void * to, const Buffer & from, size_t bytes);
+  void
+  Upload(const Buffer & to, const void * from, size_t bytes);
+  void
+  Download(void * to, const Buffer & from, size_t bytes);
 
-  virtual std::unique_ptr<Stream> CreateStream() = 0;
+  virtual std::unique_ptr<Stream>
+  CreateStream() = 0;
 
 protected:
   explicit Device(DeviceProperties properties);
 
-  virtual std::shared_ptr<void> Allocate(size_t bytes) = 0;
+  virtual std::shared_ptr<void>
+  Allocate(size_t bytes) = 0;
 
 private:
   DeviceProperties m_Properties;
@@ -85,7 +111,7 @@ struct Pixels
 struct Execution
 {
   Device * device = nullptr;
-  int threads = 1;
+  int      threads = 1;
 };
 } // namespace itk::om
 

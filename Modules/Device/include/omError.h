@@ -10,7 +10,8 @@ namespace itk::om
 {
 /** Throws an itk::ExceptionObject whose description is the parts, streamed one after another. */
 template <typename... TParts>
-[[noreturn]] void Fail(const TParts &... parts)
+[[noreturn]] void
+Fail(const TParts &... parts)
 {
   std::ostringstream message;
   message.imbue(std::locale::classic());

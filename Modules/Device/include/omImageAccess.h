@@ -14,23 +14,31 @@ namespace itk::om
 /** Called with the fraction done. It stops the work by throwing. */
 using Progress = std::function<void(float)>;
 
-inline Progress ProgressOf(ProcessObject * filter)
+inline Progress
+ProgressOf(ProcessObject * filter)
 {
-  return [filter](float fraction) {
+  return [filter](float fraction)
+  {
     filter->UpdateProgress(fraction);
-    if (filter->GetAbortGenerateData()) { throw ProcessAborted(__FILE__, __LINE__); }
+    if (filter->GetAbortGenerateData())
+    {
+      throw ProcessAborted(__FILE__, __LINE__);
+    }
   };
 }
 
-inline Execution ExecutionOf(const ProcessObject * filter, Device & device)
+inline Execution
+ExecutionOf(const ProcessObject * filter, Device & device)
 {
-  const auto threads = std::min(filter->GetNumberOfWorkUnits(), filter->GetMultiThreader()->GetMaximumNumberOfThreads());
+  const auto threads =
+    std::min(filter->GetNumberOfWorkUnits(), filter->GetMultiThreader()->GetMaximumNumberOfThreads());
   return { &device, static_cast<int>(threads) };
 }
 
 /** An input's buffered pixels, left on `device` if they are there. */
 template <typename TPixel, unsigned int VDimension>
-Pixels InputPixels(const Image<TPixel, VDimension> * image, const Device & device)
+Pixels
+InputPixels(const Image<TPixel, VDimension> * image, const Device & device)
 {
   const auto * container = dynamic_cast<const DevicePixelContainer<TPixel> *>(image->GetPixelContainer());
   if (container && container->IsOnDevice() && container->GetDeviceBuffer().device == &device)
@@ -40,11 +48,10 @@ Pixels InputPixels(const Image<TPixel, VDimension> * image, const Device & devic
   return { const_cast<TPixel *>(image->GetBufferPointer()), {} };
 }
 
-
-
 /** Allocates an output's requested region: on a GPU if the image can live there, otherwise on the host. */
 template <typename TPixel, unsigned int VDimension>
-Pixels OutputPixels(Image<TPixel, VDimension> * image, Device & device)
+Pixels
+OutputPixels(Image<TPixel, VDimension> * image, Device & device)
 {
   image->SetBufferedRegion(image->GetRequestedRegion());
   if (auto * deviceImage = dynamic_cast<DeviceImage<TPixel, VDimension> *>(image); deviceImage && !device.IsHost())

@@ -21,26 +21,37 @@ struct PixelTypeOf
   static_assert(sizeof(TPixel) == 0, "The pixel type must be an 8- or 16-bit integer, float or double.");
 };
 
-#define OM_SPECIALIZATION(name, type) \
-  template <> struct PixelTypeOf<type> { static constexpr PixelType value = PixelType::name; };
+#define OM_SPECIALIZATION(name, type)                                                                                  \
+  template <>                                                                                                          \
+  struct PixelTypeOf<type>                                                                                             \
+  {                                                                                                                    \
+    static constexpr PixelType value = PixelType::name;                                                                \
+  };
 OM_PIXEL_TYPES(OM_SPECIALIZATION)
 #undef OM_SPECIALIZATION
 
 /** Calls function(TPixel{}) for every supported pixel type. */
 template <typename TFunction>
-void ForEachPixelType(const TFunction & function)
+void
+ForEachPixelType(const TFunction & function)
 {
 #define OM_CALL(name, type) function(static_cast<type>(0));
   OM_PIXEL_TYPES(OM_CALL)
 #undef OM_CALL
 }
 
-inline size_t BytesPerPixel(PixelType type)
+inline size_t
+BytesPerPixel(PixelType type)
 {
   size_t bytes = 0;
-  ForEachPixelType([&](auto pixel) {
-    if (PixelTypeOf<decltype(pixel)>::value == type) { bytes = sizeof(pixel); }
-  });
+  ForEachPixelType(
+    [&](auto pixel)
+    {
+      if (PixelTypeOf<decltype(pixel)>::value == type)
+      {
+        bytes = sizeof(pixel);
+      }
+    });
   return bytes;
 }
 } // namespace itk::om

@@ -18,30 +18,41 @@ struct Api
   OM_IMPORT(library, cufftDestroy);
 };
 
-const Api & Cufft()
+const Api &
+Cufft()
 {
   static const Api api;
   return api;
 }
 
-void Check(cufftResult result, const char * action)
+void
+Check(cufftResult result, const char * action)
 {
   if (result != CUFFT_SUCCESS)
   {
-    Fail("cuFFT could not ", action, ": error ", result, result == CUFFT_ALLOC_FAILED ? ", out of device memory." : ".");
+    Fail(
+      "cuFFT could not ", action, ": error ", result, result == CUFFT_ALLOC_FAILED ? ", out of device memory." : ".");
   }
 }
 } // namespace
 
-CudaFft::~CudaFft() { this->DestroyPlan(); }
-
-void CudaFft::DestroyPlan()
+CudaFft::~CudaFft()
 {
-  if (m_HasPlan) { Cufft().cufftDestroy(m_Plan); }
+  this->DestroyPlan();
+}
+
+void
+CudaFft::DestroyPlan()
+{
+  if (m_HasPlan)
+  {
+    Cufft().cufftDestroy(m_Plan);
+  }
   m_HasPlan = false;
 }
 
-void CudaFft::Run(cudaStream_t stream, void * frames, int width, int height, int count)
+void
+CudaFft::Run(cudaStream_t stream, void * frames, int width, int height, int count)
 {
   if (const std::array size{ width, height }; !m_HasPlan || size != m_Size)
   {

@@ -12,17 +12,20 @@ class CudaFft
 public:
   CudaFft() = default;
   CudaFft(const CudaFft &) = delete;
-  CudaFft & operator=(const CudaFft &) = delete;
+  CudaFft &
+  operator=(const CudaFft &) = delete;
   ~CudaFft();
 
   /** See Stream::Fft2D. */
-  void Run(cudaStream_t stream, void * frames, int width, int height, int count);
+  void
+  Run(cudaStream_t stream, void * frames, int width, int height, int count);
 
 private:
-  void DestroyPlan();
+  void
+  DestroyPlan();
 
-  cufftHandle m_Plan = 0;
-  bool m_HasPlan = false;
+  cufftHandle        m_Plan = 0;
+  bool               m_HasPlan = false;
   std::array<int, 2> m_Size{};
 };
 } // namespace itk::om

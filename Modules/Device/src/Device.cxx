@@ -12,10 +12,17 @@ namespace itk::om
 {
 namespace
 {
-Devices FindDevices(Backend backend)
+Devices
+FindDevices(Backend backend)
 {
-  if (backend == Backend::Host) { return FindHostDevices(); }
-  if (backend == Backend::OpenCL) { return FindOpenCLDevices(); }
+  if (backend == Backend::Host)
+  {
+    return FindHostDevices();
+  }
+  if (backend == Backend::OpenCL)
+  {
+    return FindOpenCLDevices();
+  }
 #ifdef OM_USE_CUDA
   return FindCudaDevices();
 #else
@@ -23,21 +30,25 @@ Devices FindDevices(Backend backend)
 #endif
 }
 
-const Devices & DevicesOf(Backend backend)
+const Devices &
+DevicesOf(Backend backend)
 {
   struct Found
   {
     Devices devices;
-    int forkDepth = 0;
+    int     forkDepth = 0;
   };
   // Never destroyed: filters may outlive static destructors, and drivers unload in no fixed order.
-  static auto & known = *new std::map<Backend, Found>;
+  static auto &     known = *new std::map<Backend, Found>;
   static std::mutex mutex;
 
   const std::scoped_lock lock(mutex);
   PrepareForFork();
   Found & found = known[backend];
-  if (found.devices.empty()) { found = { FindDevices(backend), ForkDepth() }; }
+  if (found.devices.empty())
+  {
+    found = { FindDevices(backend), ForkDepth() };
+  }
   if (backend != Backend::Host && found.forkDepth != ForkDepth())
   {
     Fail("The GPU was in use before this process was forked, and cannot be used in the child.");
@@ -45,7 +56,8 @@ const Devices & DevicesOf(Backend backend)
   return found.devices;
 }
 
-std::unique_ptr<Stream> StreamForCopies(Device & device)
+std::unique_ptr<Stream>
+StreamForCopies(Device & device)
 {
   auto stream = device.CreateStream();
   stream->SetThreads(omp_get_max_threads());
@@ -55,33 +67,51 @@ std::unique_ptr<Stream> StreamForCopies(Device & device)
 thread_local const KeepOnDevice * innermostKeep = nullptr;
 } // namespace
 
-Device::Device(DeviceProperties properties) : m_Properties(std::move(properties)) {}
+Device::Device(DeviceProperties properties)
+  : m_Properties(std::move(properties))
+{
+}
 
 Device::~Device() = default;
 
-Device & Device::Get(Backend backend, const std::string & choice)
+Device &
+Device::Get(Backend backend, const std::string & choice)
 {
   const Devices & devices = DevicesOf(backend);
-  const bool byIndex = choice.find_first_not_of("0123456789") == std::string::npos;
-  std::string names;
+  const bool      byIndex = choice.find_first_not_of("0123456789") == std::string::npos;
+  std::string     names;
   for (size_t index = 0; index < devices.size(); ++index)
   {
     const DeviceProperties & properties = devices[index]->GetProperties();
     const bool chosen = byIndex ? choice == std::to_string(index) : properties.name.find(choice) != std::string::npos;
-    if (choice.empty() ? !properties.isCpu : chosen) { return *devices[index]; }
+    if (choice.empty() ? !properties.isCpu : chosen)
+    {
+      return *devices[index];
+    }
     names += (index > 0 ? ", " : "") + std::to_string(index) + " (" + properties.name + ")";
   }
-  if (!choice.empty()) { Fail("There is no device \"", choice, "\". The devices are ", names, "."); }
+  if (!choice.empty())
+  {
+    Fail("There is no device \"", choice, "\". The devices are ", names, ".");
+  }
   return *devices.front();
 }
 
-bool Device::IsAvailable(Backend backend)
+bool
+Device::IsAvailable(Backend backend)
 {
-  try { return !DevicesOf(backend).empty(); }
-  catch (const ExceptionObject &) { return false; }
+  try
+  {
+    return !DevicesOf(backend).empty();
+  }
+  catch (const ExceptionObject &)
+  {
+    return false;
+  }
 }
 
-void Device::Reserve(Buffer & buffer, size_t bytes)
+void
+Device::Reserve(Buffer & buffer, size_t bytes)
 {
   if (buffer.device != this || buffer.bytes < bytes)
   {
@@ -90,60 +120,82 @@ void Device::Reserve(Buffer & buffer, size_t bytes)
   }
 }
 
-void Device::Upload(const Buffer & to, const void * from, size_t bytes)
+void
+Device::Upload(const Buffer & to, const void * from, size_t bytes)
 {
   const auto stream = StreamForCopies(*this);
   stream->Upload(to, from, bytes);
   stream->Finish();
 }
 
-void Device::Download(void * to, const Buffer & from, size_t bytes)
+void
+Device::Download(void * to, const Buffer & from, size_t bytes)
 {
   StreamForCopies(*this)->Download(to, from, bytes);
 }
 
-int UsableThreads(int wanted) { return omp_in_parallel() ? 1 : std::clamp(wanted, 1, omp_get_max_threads()); }
-
-Buffer Stream::Import(const Pixels & pixels, size_t bytes, Buffer & storage)
+int
+UsableThreads(int wanted)
 {
-  if (!pixels.host) { return pixels.device; }
-  if (m_Device.IsHost()) { return { { std::shared_ptr<void>(), pixels.host }, bytes, &m_Device }; }
+  return omp_in_parallel() ? 1 : std::clamp(wanted, 1, omp_get_max_threads());
+}
+
+Buffer
+Stream::Import(const Pixels & pixels, size_t bytes, Buffer & storage)
+{
+  if (!pixels.host)
+  {
+    return pixels.device;
+  }
+  if (m_Device.IsHost())
+  {
+    return { { std::shared_ptr<void>(), pixels.host }, bytes, &m_Device };
+  }
   m_Device.Reserve(storage, bytes);
   this->Upload(storage, pixels.host, bytes);
   return storage;
 }
 
-void Stream::Fft2D(const Buffer &, int, int, int)
+void
+Stream::Fft2D(const Buffer &, int, int, int)
 {
   Fail("Fft2D is for GPU streams; the host has LineFft.");
 }
 
-void Stream::Enqueue(const KernelName & kernel, const Grid &, std::initializer_list<Argument>)
+void
+Stream::Enqueue(const KernelName & kernel, const Grid &, std::initializer_list<Argument>)
 {
   Fail(kernel.function, " cannot be queued on the host.");
 }
 
-void CopyInParallel(void * to, const void * from, size_t bytes, int threads)
+void
+CopyInParallel(void * to, const void * from, size_t bytes, int threads)
 {
   constexpr size_t piece = 128 << 10;
-  const auto pieces = static_cast<std::ptrdiff_t>(DivideUp(bytes, piece));
+  const auto       pieces = static_cast<std::ptrdiff_t>(DivideUp(bytes, piece));
 #pragma omp parallel for num_threads(threads) if (pieces > 2)
   for (std::ptrdiff_t i = 0; i < pieces; ++i)
   {
     const size_t start = i * piece;
-    std::memcpy(static_cast<char *>(to) + start, static_cast<const char *>(from) + start, std::min(piece, bytes - start));
+    std::memcpy(
+      static_cast<char *>(to) + start, static_cast<const char *>(from) + start, std::min(piece, bytes - start));
   }
 }
 
 KeepOnDevice::KeepOnDevice(std::vector<const DataObject *> images)
-  : m_Images(std::move(images)), m_Outer(innermostKeep)
+  : m_Images(std::move(images))
+  , m_Outer(innermostKeep)
 {
   innermostKeep = this;
 }
 
-KeepOnDevice::~KeepOnDevice() { innermostKeep = m_Outer; }
+KeepOnDevice::~KeepOnDevice()
+{
+  innermostKeep = m_Outer;
+}
 
-bool KeepOnDevice::Applies(const DataObject * image)
+bool
+KeepOnDevice::Applies(const DataObject * image)
 {
   return innermostKeep && std::count(innermostKeep->m_Images.begin(), innermostKeep->m_Images.end(), image) > 0;
 }

@@ -3,7 +3,6 @@
 #include "System.h"
 #include "omError.h"
 
-
 #include <cstring>
 
 namespace itk::om
@@ -15,43 +14,67 @@ class HostStream final : public Stream
 public:
   using Stream::Stream;
 
-  void Upload(const Buffer & to, const void * from, size_t bytes) override
+  void
+  Upload(const Buffer & to, const void * from, size_t bytes) override
   {
     CopyInParallel(to.memory.get(), from, bytes, this->GetThreads());
   }
 
-  void Download(void * to, const Buffer & from, size_t bytes) override
+  void
+  Download(void * to, const Buffer & from, size_t bytes) override
   {
     CopyInParallel(to, from.memory.get(), bytes, this->GetThreads());
   }
 
-  void Zero(const Buffer & buffer, size_t bytes) override { std::memset(buffer.memory.get(), 0, bytes); }
+  void
+  Zero(const Buffer & buffer, size_t bytes) override
+  {
+    std::memset(buffer.memory.get(), 0, bytes);
+  }
 
-  void WaitFor(Stream &) override {}
+  void
+  WaitFor(Stream &) override
+  {
+  }
 
-  void Finish() override {}
+  void
+  Finish() override
+  {
+  }
 };
 
 class HostDevice final : public Device
 {
 public:
-  HostDevice() : Device({ Backend::Host, "CPU", true, true, LastLevelCacheBytes(), 0, 1 }) {}
+  HostDevice()
+    : Device({ Backend::Host, "CPU", true, true, 0, LastLevelCacheBytes(), 0, 1 })
+  {
+  }
 
-  std::unique_ptr<Stream> CreateStream() override { return std::make_unique<HostStream>(*this); }
+  std::unique_ptr<Stream>
+  CreateStream() override
+  {
+    return std::make_unique<HostStream>(*this);
+  }
 
 protected:
-  std::shared_ptr<void> Allocate(size_t bytes) override
+  std::shared_ptr<void>
+  Allocate(size_t bytes) override
   {
     static constexpr std::align_val_t alignment{ 128 };
-    void * memory = operator new(bytes, alignment, std::nothrow);
-    if (!memory) { Fail("Out of host memory: cannot allocate ", bytes >> 20, " MiB."); }
+    void *                            memory = operator new(bytes, alignment, std::nothrow);
+    if (!memory)
+    {
+      Fail("Out of host memory: cannot allocate ", bytes >> 20, " MiB.");
+    }
     PreferHugePages(memory, bytes);
     return { memory, [](void * block) { operator delete(block, alignment); } };
   }
 };
 } // namespace
 
-Devices FindHostDevices()
+Devices
+FindHostDevices()
 {
   Devices devices;
   devices.push_back(std::make_unique<HostDevice>());

@@ -24,17 +24,20 @@ namespace
 
 using Twiddle = std::complex<float>;
 
-HWY_INLINE Complex Rotate(const Complex & value, const Twiddle & twiddle)
+HWY_INLINE Complex
+Rotate(const Complex & value, const Twiddle & twiddle)
 {
   return Multiply(value, Splat(twiddle.real()), Splat(twiddle.imag()));
 }
 
 /** Decimation in frequency, for `blocks` consecutive blocks. */
 template <int VRadix, void (*VDft)(Real *, Real *)>
-void RunStage(const LineFft::Stage & stage, Complex * HWY_RESTRICT data, int blocks)
+void
+RunStage(const LineFft::Stage & stage, Complex * HWY_RESTRICT data, int blocks)
 {
   const std::ptrdiff_t stride = stage.length / VRadix;
-  const auto butterfly = [](Complex * at, std::ptrdiff_t step, const auto & finish) HWY_ATTR {
+  const auto           butterfly = [](Complex * at, std::ptrdiff_t step, const auto & finish) HWY_ATTR
+  {
     Real re[VRadix];
     Real im[VRadix];
     HWY_UNROLL(16)
@@ -46,7 +49,10 @@ void RunStage(const LineFft::Stage & stage, Complex * HWY_RESTRICT data, int blo
     VDft(re, im);
     at[0] = { re[0], im[0] };
     HWY_UNROLL(16)
-    for (int k = 1; k < VRadix; ++k) { at[k * step] = finish(Complex{ re[k], im[k] }, k); }
+    for (int k = 1; k < VRadix; ++k)
+    {
+      at[k * step] = finish(Complex{ re[k], im[k] }, k);
+    }
   };
   for (int block = 0; block < blocks; ++block, data += stage.length)
   {
@@ -58,25 +64,30 @@ void RunStage(const LineFft::Stage & stage, Complex * HWY_RESTRICT data, int blo
     const Twiddle * twiddles = stage.twiddles.data();
     for (int j = 0; j < stride; ++j, twiddles += VRadix - 1)
     {
-      butterfly(data + j, stride, [&](const Complex & value, int k) HWY_ATTR { return Rotate(value, twiddles[k - 1]); });
+      butterfly(
+        data + j, stride, [&](const Complex & value, int k) HWY_ATTR { return Rotate(value, twiddles[k - 1]); });
     }
   }
 }
 
 /** Depth first, so that all but the first stages work in the first-level cache. */
-void RunStages(const LineFft::Stage * stage, const LineFft::Stage * end, float * elements)
+void
+RunStages(const LineFft::Stage * stage, const LineFft::Stage * end, float * elements)
 {
   static constexpr decltype(&RunStage<2, Dft2>) byRadix[] = {
-    RunStage<2, Dft2>, RunStage<3, Dft3>, RunStage<4, Dft4>, RunStage<5, Dft5>, RunStage<6, Dft6>, RunStage<7, Dft7>,
-    RunStage<8, Dft8>, RunStage<9, Dft9>, RunStage<10, Dft10>, RunStage<11, Dft11>, RunStage<12, Dft12>,
-    RunStage<13, Dft13>, RunStage<14, Dft14>, RunStage<15, Dft15>, RunStage<16, Dft16>
+    RunStage<2, Dft2>,   RunStage<3, Dft3>,   RunStage<4, Dft4>,   RunStage<5, Dft5>,   RunStage<6, Dft6>,
+    RunStage<7, Dft7>,   RunStage<8, Dft8>,   RunStage<9, Dft9>,   RunStage<10, Dft10>, RunStage<11, Dft11>,
+    RunStage<12, Dft12>, RunStage<13, Dft13>, RunStage<14, Dft14>, RunStage<15, Dft15>, RunStage<16, Dft16>
   };
   constexpr size_t cachedBytes = 24 << 10;
-  auto * data = reinterpret_cast<Complex *>(elements);
-  const int length = stage->length;
+  auto *           data = reinterpret_cast<Complex *>(elements);
+  const int        length = stage->length;
   if (length * sizeof(Complex) <= cachedBytes)
   {
-    for (; stage != end; ++stage) { byRadix[stage->radix - 2](*stage, data, length / stage->length); }
+    for (; stage != end; ++stage)
+    {
+      byRadix[stage->radix - 2](*stage, data, length / stage->length);
+    }
     return;
   }
   byRadix[stage->radix - 2](*stage, data, 1);
@@ -87,7 +98,8 @@ void RunStages(const LineFft::Stage * stage, const LineFft::Stage * end, float *
 }
 
 /** out[i] = in[positions[i]] * factors[i] */
-void Gather(const float * in, const int * positions, const Twiddle * factors, int count, float * out)
+void
+Gather(const float * in, const int * positions, const Twiddle * factors, int count, float * out)
 {
   for (int i = 0; i < count; ++i)
   {
@@ -95,7 +107,11 @@ void Gather(const float * in, const int * positions, const Twiddle * factors, in
   }
 }
 
-int CountLanes() { return lanes; }
+int
+CountLanes()
+{
+  return lanes;
+}
 } // namespace
 } // namespace itk::om::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -114,16 +130,21 @@ constexpr double twoPi = 6.283185307179586;
 struct Factors
 {
   std::vector<int> radices;
-  double cost = std::numeric_limits<double>::infinity(); ///< for each element
+  double           cost = std::numeric_limits<double>::infinity(); ///< for each element
 };
 
 /** The cheapest radices up to `largest` whose product is `size`, in ascending order. */
-Factors Factorize(int size, int largest = 16)
+Factors
+Factorize(int size, int largest = 16)
 {
   // A stage's time for each element, relative to radix 4. Large radices spill registers; 11 and 13 multiply more.
-  static constexpr double stageCost[] = { 0, 0, 0.85, 0.95, 1, 1.15, 1.15, 1.4, 1.25, 1.6, 1.55, 2.1, 1.6, 2.4, 2.0, 2.05, 1.9 };
-  Factors best;
-  if (size == 1) { best.cost = 0; }
+  static constexpr double stageCost[] = { 0,   0,    0.85, 0.95, 1,   1.15, 1.15, 1.4, 1.25,
+                                          1.6, 1.55, 2.1,  1.6,  2.4, 2.0,  2.05, 1.9 };
+  Factors                 best;
+  if (size == 1)
+  {
+    best.cost = 0;
+  }
   for (int radix = std::min(largest, size); radix > 1; --radix)
   {
     if (size % radix == 0)
@@ -131,14 +152,18 @@ Factors Factorize(int size, int largest = 16)
       Factors factors = Factorize(size / radix, radix);
       factors.cost += stageCost[radix];
       factors.radices.push_back(radix);
-      if (factors.cost < best.cost) { best = std::move(factors); }
+      if (factors.cost < best.cost)
+      {
+        best = std::move(factors);
+      }
     }
   }
   return best;
 }
 } // namespace
 
-LineFft::LineFft(int size) : m_Positions(size)
+LineFft::LineFft(int size)
+  : m_Positions(size)
 {
   if (!IsSmooth(size))
   {
@@ -151,14 +176,21 @@ LineFft::LineFft(int size) : m_Positions(size)
     Stage & stage = m_Stages.emplace_back(Stage{ radix, length, {} });
     for (int j = 0; j < length / radix; ++j)
     {
-      for (int k = 1; k < radix; ++k) { stage.twiddles.emplace_back(std::polar(1.0, twoPi * j * k / length)); }
+      for (int k = 1; k < radix; ++k)
+      {
+        stage.twiddles.emplace_back(std::polar(1.0, twoPi * j * k / length));
+      }
     }
-    for (int k = 0; k < size; ++k) { m_Positions[k] += k / (size / length) % radix * (length / radix); }
+    for (int k = 0; k < size; ++k)
+    {
+      m_Positions[k] += k / (size / length) % radix * (length / radix);
+    }
     length /= radix;
   }
 }
 
-void LineFft::PlanBluestein(int size)
+void
+LineFft::PlanBluestein(int size)
 {
   std::iota(m_Positions.begin(), m_Positions.end(), 0);
   const int padded = FastSize(2 * size - 1);
@@ -171,18 +203,30 @@ void LineFft::PlanBluestein(int size)
   }
   m_Padded->RunOnLines(m_ChirpSpectrum.data(), 1);
   // Transforming twice mirrors a line, which these positions undo.
-  for (int k = 0; k < size; ++k) { m_Mirrored.push_back(m_Padded->Positions()[(padded - k) % padded]); }
+  for (int k = 0; k < size; ++k)
+  {
+    m_Mirrored.push_back(m_Padded->Positions()[(padded - k) % padded]);
+  }
 }
 
-int LineFft::Lanes() { return HWY_DYNAMIC_DISPATCH(CountLanes)(); }
+int
+LineFft::Lanes()
+{
+  return HWY_DYNAMIC_DISPATCH(CountLanes)();
+}
 
-bool LineFft::IsSmooth(int size) { return std::isfinite(Factorize(size).cost); }
+bool
+LineFft::IsSmooth(int size)
+{
+  return std::isfinite(Factorize(size).cost);
+}
 
-int LineFft::FastSize(int minimum)
+int
+LineFft::FastSize(int minimum)
 {
   constexpr double costAroundStages = 3; // loading, filtering, transposing
-  int best = 0;
-  double bestCost = std::numeric_limits<double>::infinity();
+  int              best = 0;
+  double           bestCost = std::numeric_limits<double>::infinity();
   for (int size = minimum; best == 0 || size < minimum + minimum / 8; ++size)
   {
     // More than linear, because a longer axis also gives the other one more lines.
@@ -196,7 +240,8 @@ int LineFft::FastSize(int minimum)
   return best;
 }
 
-void LineFft::Run(float * elements, float * scratch) const
+void
+LineFft::Run(float * elements, float * scratch) const
 {
   if (!m_Stages.empty())
   {
@@ -205,7 +250,7 @@ void LineFft::Run(float * elements, float * scratch) const
   else if (m_Padded)
   {
     const size_t floats = size_t{ 2 } * Lanes();
-    float * product = scratch + m_Padded->Size() * floats;
+    float *      product = scratch + m_Padded->Size() * floats;
     HWY_DYNAMIC_DISPATCH(Gather)(elements, this->Positions(), m_Chirp.data(), this->Size(), scratch);
     std::fill(scratch + this->Size() * floats, product, 0.0f);
     m_Padded->Run(scratch, nullptr);
@@ -215,10 +260,11 @@ void LineFft::Run(float * elements, float * scratch) const
   }
 }
 
-void LineFft::RunOnLines(std::complex<float> * lines, int count) const
+void
+LineFft::RunOnLines(std::complex<float> * lines, int count) const
 {
-  const size_t lanes = Lanes();
-  const size_t size = this->Size();
+  const size_t              lanes = Lanes();
+  const size_t              size = this->Size();
   hwy::AlignedVector<float> elements(2 * lanes * (size + this->ScratchSize()));
   for (size_t first = 0; first < size_t(count); first += lanes, lines += lanes * size)
   {

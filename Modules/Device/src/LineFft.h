@@ -16,45 +16,63 @@ class LineFft
 public:
   struct Stage
   {
-    int radix;
-    int length;                                ///< of the blocks that this stage splits
+    int                              radix;
+    int                              length;   ///< of the blocks that this stage splits
     std::vector<std::complex<float>> twiddles; ///< radix - 1 for each butterfly of a block
   };
 
   explicit LineFft(int size);
 
-  static int Lanes();
+  static int
+  Lanes();
 
   /** Whether the size has no prime factor above 13. Other sizes take about five times as long. */
-  static bool IsSmooth(int size);
+  static bool
+  IsSmooth(int size);
 
   /** The cheapest size from `minimum` on. */
-  static int FastSize(int minimum);
+  static int
+  FastSize(int minimum);
 
-  int Size() const { return static_cast<int>(m_Positions.size()); }
+  int
+  Size() const
+  {
+    return static_cast<int>(m_Positions.size());
+  }
 
   /** The elements of scratch memory that Run() needs. */
-  int ScratchSize() const { return m_Padded ? 2 * m_Padded->Size() : 0; }
+  int
+  ScratchSize() const
+  {
+    return m_Padded ? 2 * m_Padded->Size() : 0;
+  }
 
   /** In place; leaves X[k] in element Positions()[k]. */
-  void Run(float * elements, float * scratch) const;
+  void
+  Run(float * elements, float * scratch) const;
 
-  const int * Positions() const { return m_Positions.data(); }
+  const int *
+  Positions() const
+  {
+    return m_Positions.data();
+  }
 
   /** Transforms consecutive ordinary lines in place, in natural order. */
-  void RunOnLines(std::complex<float> * lines, int count) const;
+  void
+  RunOnLines(std::complex<float> * lines, int count) const;
 
 private:
-  void PlanBluestein(int size);
+  void
+  PlanBluestein(int size);
 
   std::vector<Stage> m_Stages;
-  std::vector<int> m_Positions;
+  std::vector<int>   m_Positions;
 
   // A size with a large prime factor is a convolution with a chirp, at a fast size.
-  std::unique_ptr<LineFft> m_Padded;
+  std::unique_ptr<LineFft>         m_Padded;
   std::vector<std::complex<float>> m_Chirp;
   std::vector<std::complex<float>> m_ChirpSpectrum;
-  std::vector<int> m_Mirrored;
+  std::vector<int>                 m_Mirrored;
 };
 } // namespace itk::om
 

@@ -4,13 +4,15 @@
 
 namespace itk::om
 {
-const OpenCLApi & OpenCL()
+const OpenCLApi &
+OpenCL()
 {
   static const OpenCLApi api;
   return api;
 }
 
-void CheckOpenCL(cl_int status, const char * action, const char * object)
+void
+CheckOpenCL(cl_int status, const char * action, const char * object)
 {
   if (status != CL_SUCCESS)
   {

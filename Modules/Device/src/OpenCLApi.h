@@ -39,9 +39,11 @@ struct OpenCLApi
   OM_IMPORT(library, clSetKernelArg);
 };
 
-const OpenCLApi & OpenCL();
+const OpenCLApi &
+OpenCL();
 
-void CheckOpenCL(cl_int status, const char * action, const char * object = "");
+void
+CheckOpenCL(cl_int status, const char * action, const char * object = "");
 } // namespace itk::om
 
 #endif

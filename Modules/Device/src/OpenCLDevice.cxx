@@ -19,19 +19,22 @@ template <typename THandle>
 using Owned = std::shared_ptr<std::remove_pointer_t<THandle>>;
 
 template <typename T>
-T Query(cl_device_id device, cl_device_info what)
+T
+Query(cl_device_id device, cl_device_info what)
 {
   T value{};
   CheckOpenCL(OpenCL().clGetDeviceInfo(device, what, sizeof(value), &value, nullptr), "describe a device");
   return value;
 }
 
-DeviceProperties Describe(cl_device_id device)
+DeviceProperties
+Describe(cl_device_id device)
 {
   return { Backend::OpenCL,
            Query<std::array<char, 1024>>(device, CL_DEVICE_NAME).data(),
            (Query<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
            Query<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE) > 0,
+           Query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
            Query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
            Query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
            static_cast<int>(Query<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)) };
@@ -40,26 +43,37 @@ DeviceProperties Describe(cl_device_id device)
 class OpenCLDevice final : public Device
 {
 public:
-  explicit OpenCLDevice(cl_device_id id) : Device(Describe(id)), m_Id(id) {}
-
-  std::unique_ptr<Stream> CreateStream() override;
-
-  cl_program Build(const Program & program, int variant)
+  explicit OpenCLDevice(cl_device_id id)
+    : Device(Describe(id))
+    , m_Id(id)
   {
-    cl_context context = this->Context();
+  }
+
+  std::unique_ptr<Stream>
+  CreateStream() override;
+
+  cl_program
+  Build(const Program & program, int variant)
+  {
+    cl_context             context = this->Context();
     const std::scoped_lock lock(m_Mutex);
-    Owned<cl_program> & built = m_Programs[{ &program, variant }];
+    Owned<cl_program> &    built = m_Programs[{ &program, variant }];
     if (!built)
     {
-      cl_int status = CL_SUCCESS;
+      cl_int       status = CL_SUCCESS;
       const auto * source = reinterpret_cast<const char *>(program.source);
-      cl_program created = OpenCL().clCreateProgramWithSource(context, 1, &source, nullptr, &status);
+      cl_program   created = OpenCL().clCreateProgramWithSource(context, 1, &source, nullptr, &status);
       CheckOpenCL(status, "read ", program.name);
       const Owned<cl_program> owned(created, OpenCL().clReleaseProgram);
-      const std::string options = "-cl-std=CL1.2 -w -DOM_VARIANT=" + std::to_string(variant);
+      const std::string       options = "-cl-std=CL1.2 -w -DOM_VARIANT=" + std::to_string(variant);
       if (OpenCL().clBuildProgram(created, 1, &m_Id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
       {
-        Fail("OpenCL could not compile ", program.name, " for ", this->GetProperties().name, ":\n", this->BuildLog(created));
+        Fail("OpenCL could not compile ",
+             program.name,
+             " for ",
+             this->GetProperties().name,
+             ":\n",
+             this->BuildLog(created));
       }
       built = owned;
     }
@@ -67,7 +81,8 @@ public:
   }
 
 protected:
-  std::shared_ptr<void> Allocate(size_t bytes) override
+  std::shared_ptr<void>
+  Allocate(size_t bytes) override
   {
     cl_int status = CL_SUCCESS;
     cl_mem memory = OpenCL().clCreateBuffer(this->Context(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
@@ -76,7 +91,8 @@ protected:
   }
 
 private:
-  cl_context Context()
+  cl_context
+  Context()
   {
     const std::scoped_lock lock(m_Mutex);
     if (!m_Context)
@@ -88,7 +104,8 @@ private:
     return m_Context;
   }
 
-  std::string BuildLog(cl_program program) const
+  std::string
+  BuildLog(cl_program program) const
   {
     size_t size = 0;
     OpenCL().clGetProgramBuildInfo(program, m_Id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
@@ -97,9 +114,9 @@ private:
     return log.data();
   }
 
-  cl_device_id m_Id;
-  cl_context m_Context = nullptr;
-  std::mutex m_Mutex;
+  cl_device_id                                                 m_Id;
+  cl_context                                                   m_Context = nullptr;
+  std::mutex                                                   m_Mutex;
   std::map<std::pair<const Program *, int>, Owned<cl_program>> m_Programs;
 };
 
@@ -107,46 +124,65 @@ class OpenCLStream final : public Stream
 {
 public:
   OpenCLStream(OpenCLDevice & device, cl_command_queue queue)
-    : Stream(device), m_OpenCL(device), m_Queue(queue, OpenCL().clReleaseCommandQueue)
-  {}
+    : Stream(device)
+    , m_OpenCL(device)
+    , m_Queue(queue, OpenCL().clReleaseCommandQueue)
+  {
+  }
 
-  ~OpenCLStream() override { OpenCL().clFinish(m_Queue.get()); }
+  ~OpenCLStream() override
+  {
+    OpenCL().clFinish(m_Queue.get());
+  }
 
-  void Upload(const Buffer & to, const void * from, size_t bytes) override
+  void
+  Upload(const Buffer & to, const void * from, size_t bytes) override
   {
     if (bytes > 0)
     {
-      CheckOpenCL(OpenCL().clEnqueueWriteBuffer(m_Queue.get(), Handle(to), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr), "upload");
+      CheckOpenCL(
+        OpenCL().clEnqueueWriteBuffer(m_Queue.get(), Handle(to), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
+        "upload");
     }
   }
 
-  void Download(void * to, const Buffer & from, size_t bytes) override
+  void
+  Download(void * to, const Buffer & from, size_t bytes) override
   {
     if (bytes > 0)
     {
-      CheckOpenCL(OpenCL().clEnqueueReadBuffer(m_Queue.get(), Handle(from), CL_TRUE, 0, bytes, to, 0, nullptr, nullptr), "download");
+      CheckOpenCL(OpenCL().clEnqueueReadBuffer(m_Queue.get(), Handle(from), CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
+                  "download");
     }
   }
 
-  void Zero(const Buffer & buffer, size_t bytes) override
+  void
+  Zero(const Buffer & buffer, size_t bytes) override
   {
     const cl_uchar zero = 0;
-    CheckOpenCL(OpenCL().clEnqueueFillBuffer(m_Queue.get(), Handle(buffer), &zero, 1, 0, bytes, 0, nullptr, nullptr), "clear memory");
+    CheckOpenCL(OpenCL().clEnqueueFillBuffer(m_Queue.get(), Handle(buffer), &zero, 1, 0, bytes, 0, nullptr, nullptr),
+                "clear memory");
   }
 
-  void WaitFor(Stream & other) override
+  void
+  WaitFor(Stream & other) override
   {
     cl_command_queue queue = static_cast<OpenCLStream &>(other).m_Queue.get();
-    cl_event event = nullptr;
+    cl_event         event = nullptr;
     CheckOpenCL(OpenCL().clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event), "mark a queue");
     const Owned<cl_event> owned(event, OpenCL().clReleaseEvent);
     CheckOpenCL(OpenCL().clFlush(queue), "flush a queue");
     CheckOpenCL(OpenCL().clEnqueueBarrierWithWaitList(m_Queue.get(), 1, &event, nullptr), "wait for a queue");
   }
 
-  void Finish() override { CheckOpenCL(OpenCL().clFinish(m_Queue.get()), "finish its work"); }
+  void
+  Finish() override
+  {
+    CheckOpenCL(OpenCL().clFinish(m_Queue.get()), "finish its work");
+  }
 
-  void Fft2D(const Buffer & frames, int width, int height, int count) override
+  void
+  Fft2D(const Buffer & frames, int width, int height, int count) override
   {
     const size_t bytes = sizeof(float2) * width * height * count;
     m_OpenCL.Reserve(m_FftScratch, bytes);
@@ -161,25 +197,36 @@ public:
           ++radix;
           continue;
         }
-        this->Launch(OM_KERNEL_OF(FftStageProgram, FftStage), { height * count, 1, FftStageGroupSize }, in, out, width, size, stride, done, radix);
+        this->Launch(OM_KERNEL_OF(FftStageProgram, FftStage),
+                     { height * count, 1, FftStageGroupSize },
+                     in,
+                     out,
+                     width,
+                     size,
+                     stride,
+                     done,
+                     radix);
         std::swap(in, out);
         done *= radix;
       }
     }
     if (in.memory != frames.memory)
     {
-      CheckOpenCL(OpenCL().clEnqueueCopyBuffer(m_Queue.get(), Handle(in), Handle(frames), 0, 0, bytes, 0, nullptr, nullptr), "copy memory");
+      CheckOpenCL(
+        OpenCL().clEnqueueCopyBuffer(m_Queue.get(), Handle(in), Handle(frames), 0, 0, bytes, 0, nullptr, nullptr),
+        "copy memory");
     }
   }
 
 protected:
-  void Enqueue(const KernelName & name, const Grid & grid, std::initializer_list<Argument> arguments) override
+  void
+  Enqueue(const KernelName & name, const Grid & grid, std::initializer_list<Argument> arguments) override
   {
     // A cl_kernel holds its arguments, so streams do not share one.
     Owned<cl_kernel> & kernel = m_Kernels[{ name.program, name.variant, name.function }];
     if (!kernel)
     {
-      cl_int status = CL_SUCCESS;
+      cl_int    status = CL_SUCCESS;
       cl_kernel created = OpenCL().clCreateKernel(m_OpenCL.Build(*name.program, name.variant), name.function, &status);
       CheckOpenCL(status, "load ", name.function);
       kernel.reset(created, OpenCL().clReleaseKernel);
@@ -188,34 +235,46 @@ protected:
     for (const Argument & argument : arguments)
     {
       const bool isBuffer = argument.bytes == 0;
-      CheckOpenCL(OpenCL().clSetKernelArg(kernel.get(), index++, isBuffer ? sizeof(void *) : argument.bytes,
+      CheckOpenCL(OpenCL().clSetKernelArg(kernel.get(),
+                                          index++,
+                                          isBuffer ? sizeof(void *) : argument.bytes,
                                           isBuffer ? static_cast<const void *>(&argument.value) : argument.value),
-                  "pass an argument to ", name.function);
+                  "pass an argument to ",
+                  name.function);
     }
     const size_t local[] = { size_t(grid.groupSize), 1 };
     const size_t global[] = { local[0] * grid.groupsX, size_t(grid.groupsY) };
-    CheckOpenCL(OpenCL().clEnqueueNDRangeKernel(m_Queue.get(), kernel.get(), 2, nullptr, global, local, 0, nullptr, nullptr), "run ", name.function);
+    CheckOpenCL(
+      OpenCL().clEnqueueNDRangeKernel(m_Queue.get(), kernel.get(), 2, nullptr, global, local, 0, nullptr, nullptr),
+      "run ",
+      name.function);
   }
 
 private:
-  static cl_mem Handle(const Buffer & buffer) { return static_cast<cl_mem>(buffer.memory.get()); }
+  static cl_mem
+  Handle(const Buffer & buffer)
+  {
+    return static_cast<cl_mem>(buffer.memory.get());
+  }
 
-  OpenCLDevice & m_OpenCL;
-  Owned<cl_command_queue> m_Queue;
+  OpenCLDevice &                                                                 m_OpenCL;
+  Owned<cl_command_queue>                                                        m_Queue;
   std::map<std::tuple<const Program *, int, std::string_view>, Owned<cl_kernel>> m_Kernels;
-  Buffer m_FftScratch;
+  Buffer                                                                         m_FftScratch;
 };
 
-std::unique_ptr<Stream> OpenCLDevice::CreateStream()
+std::unique_ptr<Stream>
+OpenCLDevice::CreateStream()
 {
-  cl_int status = CL_SUCCESS;
+  cl_int           status = CL_SUCCESS;
   cl_command_queue queue = OpenCL().clCreateCommandQueue(this->Context(), m_Id, 0, &status);
   CheckOpenCL(status, "create a queue");
   return std::make_unique<OpenCLStream>(*this, queue);
 }
 } // namespace
 
-Devices FindOpenCLDevices()
+Devices
+FindOpenCLDevices()
 {
   cl_uint count = 0;
   if (OpenCL().clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
@@ -232,10 +291,16 @@ Devices FindOpenCLDevices()
     {
       std::vector<cl_device_id> ids(count);
       CheckOpenCL(OpenCL().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr), "list devices");
-      for (cl_device_id id : ids) { devices.push_back(std::make_unique<OpenCLDevice>(id)); }
+      for (cl_device_id id : ids)
+      {
+        devices.push_back(std::make_unique<OpenCLDevice>(id));
+      }
     }
   }
-  if (devices.empty()) { Fail("OpenCL is not available: no platform has a device."); }
+  if (devices.empty())
+  {
+    Fail("OpenCL is not available: no platform has a device.");
+  }
   return devices;
 }
 } // namespace itk::om

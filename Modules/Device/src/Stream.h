@@ -11,16 +11,21 @@
 namespace itk::om
 {
 template <typename T>
-constexpr T DivideUp(T count, T step) { return (count + step - 1) / step; }
+constexpr T
+DivideUp(T count, T step)
+{
+  return (count + step - 1) / step;
+}
 
 /** At most `wanted`, within OpenMP's own limit; one inside a parallel region. */
-int UsableThreads(int wanted);
+int
+UsableThreads(int wanted);
 
 struct KernelName
 {
   const Program * program;
-  const char * function;
-  int variant;
+  const char *    function;
+  int             variant;
 };
 
 /** A kernel with its signature. `host` is the same source compiled as C++, or null for a GPU schedule. */
@@ -34,13 +39,17 @@ struct Kernel
 template <typename... TParameters>
 Kernel(KernelName, void (*)(TParameters...)) -> Kernel<TParameters...>;
 
-#define OM_KERNEL_OF(program, function) Kernel{ KernelName{ &(program), #function, 0 }, &(function) }
+#define OM_KERNEL_OF(program, function)                                                                                \
+  Kernel                                                                                                               \
+  {                                                                                                                    \
+    KernelName{ &(program), #function, 0 }, &(function)                                                                \
+  }
 
 struct Grid
 {
-  int groupsX;
-  int groupsY; ///< at most 65535
-  int groupSize;
+  int    groupsX;
+  int    groupsY; ///< at most 65535
+  int    groupSize;
   size_t largeLocalBytes = 0;
 };
 
@@ -48,46 +57,71 @@ struct Grid
 class Stream
 {
 public:
-  explicit Stream(Device & device) : m_Device(device) {}
+  explicit Stream(Device & device)
+    : m_Device(device)
+  {
+  }
   Stream(const Stream &) = delete;
-  Stream & operator=(const Stream &) = delete;
+  Stream &
+  operator=(const Stream &) = delete;
   virtual ~Stream() = default;
 
-  Device & GetDevice() const { return m_Device; }
+  Device &
+  GetDevice() const
+  {
+    return m_Device;
+  }
 
-  int GetThreads() const { return m_Threads; }
+  int
+  GetThreads() const
+  {
+    return m_Threads;
+  }
 
   /** The host threads for kernels and copies. */
-  void SetThreads(int threads) { m_Threads = UsableThreads(threads); }
+  void
+  SetThreads(int threads)
+  {
+    m_Threads = UsableThreads(threads);
+  }
 
   /** `from` may be changed as soon as this returns. */
-  virtual void Upload(const Buffer & to, const void * from, size_t bytes) = 0;
+  virtual void
+  Upload(const Buffer & to, const void * from, size_t bytes) = 0;
 
   /** Waits for the data. */
-  virtual void Download(void * to, const Buffer & from, size_t bytes) = 0;
+  virtual void
+  Download(void * to, const Buffer & from, size_t bytes) = 0;
 
-  virtual void Zero(const Buffer & buffer, size_t bytes) = 0;
+  virtual void
+  Zero(const Buffer & buffer, size_t bytes) = 0;
 
   /** Later work waits for what `other`, a stream of the same device, has queued so far. */
-  virtual void WaitFor(Stream & other) = 0;
+  virtual void
+  WaitFor(Stream & other) = 0;
 
-  virtual void Finish() = 0;
+  virtual void
+  Finish() = 0;
 
   /** GPUs only. In place, `count` complex frames of any size: X[k] = sum x[n] exp(+2 pi i n k / N) on both axes. */
-  virtual void Fft2D(const Buffer & frames, int width, int height, int count);
+  virtual void
+  Fft2D(const Buffer & frames, int width, int height, int count);
 
   /** The pixels as a buffer on this device. Host pixels are uploaded into `storage` where that is needed. */
-  Buffer Import(const Pixels & pixels, size_t bytes, Buffer & storage);
+  Buffer
+  Import(const Pixels & pixels, size_t bytes, Buffer & storage);
 
   template <typename T>
-  void Store(Buffer & buffer, const std::vector<T> & values)
+  void
+  Store(Buffer & buffer, const std::vector<T> & values)
   {
     m_Device.Reserve(buffer, values.size() * sizeof(T));
     this->Upload(buffer, values.data(), values.size() * sizeof(T));
   }
 
   template <typename T>
-  std::vector<T> Fetch(const Buffer & buffer, size_t count)
+  std::vector<T>
+  Fetch(const Buffer & buffer, size_t count)
   {
     std::vector<T> values(count);
     this->Download(values.data(), buffer, count * sizeof(T));
@@ -96,7 +130,8 @@ public:
 
   /** Lets write(buffer) make the pixels, in `storage` if they then have to be downloaded, and waits for them. */
   template <typename TWrite>
-  void Produce(const Pixels & pixels, size_t bytes, Buffer & storage, const TWrite & write)
+  void
+  Produce(const Pixels & pixels, size_t bytes, Buffer & storage, const TWrite & write)
   {
     if (!pixels.host || m_Device.IsHost())
     {
@@ -111,8 +146,10 @@ public:
 
   /** Each pointer parameter takes a Buffer, which may be empty. */
   template <typename... TParameters>
-  void Launch(const Kernel<TParameters...> & kernel, const Grid & grid,
-              const std::conditional_t<std::is_pointer_v<TParameters>, Buffer, TParameters> &... arguments)
+  void
+  Launch(const Kernel<TParameters...> & kernel,
+         const Grid &                   grid,
+         const std::conditional_t<std::is_pointer_v<TParameters>, Buffer, TParameters> &... arguments)
   {
     if (!m_Device.IsHost())
     {
@@ -134,32 +171,48 @@ protected:
   struct Argument
   {
     const void * value; ///< a buffer's handle, or the address of any other argument
-    size_t bytes;       ///< 0 for a buffer
+    size_t       bytes; ///< 0 for a buffer
   };
 
-  virtual void Enqueue(const KernelName & kernel, const Grid & grid, std::initializer_list<Argument> arguments);
+  virtual void
+  Enqueue(const KernelName & kernel, const Grid & grid, std::initializer_list<Argument> arguments);
 
 private:
   template <typename T>
-  static Argument Describe(const T & argument)
+  static Argument
+  Describe(const T & argument)
   {
-    if constexpr (std::is_same_v<T, Buffer>) { return { argument.memory.get(), 0 }; }
-    else { return { &argument, sizeof(T) }; }
+    if constexpr (std::is_same_v<T, Buffer>)
+    {
+      return { argument.memory.get(), 0 };
+    }
+    else
+    {
+      return { &argument, sizeof(T) };
+    }
   }
 
   template <typename TParameter, typename T>
-  static TParameter Unwrap(const T & argument)
+  static TParameter
+  Unwrap(const T & argument)
   {
-    if constexpr (std::is_pointer_v<TParameter>) { return static_cast<TParameter>(argument.memory.get()); }
-    else { return argument; }
+    if constexpr (std::is_pointer_v<TParameter>)
+    {
+      return static_cast<TParameter>(argument.memory.get());
+    }
+    else
+    {
+      return argument;
+    }
   }
 
   Device & m_Device;
-  int m_Threads = 1;
+  int      m_Threads = 1;
 };
 
 /** memcpy on several threads. */
-void CopyInParallel(void * to, const void * from, size_t bytes, int threads);
+void
+CopyInParallel(void * to, const void * from, size_t bytes, int threads);
 } // namespace itk::om
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "omError.h"
 
-
 #include <dlfcn.h>
 #include <memory>
 #include <omp.h>
@@ -20,27 +19,45 @@ int forkDepth = 0;
 SharedLibrary::SharedLibrary(const std::string & fileName, const std::string & purpose)
   : m_Handle(dlopen(fileName.c_str(), RTLD_NOW | RTLD_LOCAL))
 {
-  if (!m_Handle) { Fail(purpose, ": ", dlerror()); }
+  if (!m_Handle)
+  {
+    Fail(purpose, ": ", dlerror());
+  }
 }
 
-void * SharedLibrary::FindSymbol(const char * name) const
+void *
+SharedLibrary::FindSymbol(const char * name) const
 {
   void * symbol = dlsym(m_Handle, name);
-  if (!symbol) { Fail("A library is too old: ", dlerror()); }
+  if (!symbol)
+  {
+    Fail("A library is too old: ", dlerror());
+  }
   return symbol;
 }
 
-void PrepareForFork()
+void
+PrepareForFork()
 {
   // libgomp's child would wait for threads that it does not have.
-  [[maybe_unused]] static const int once = pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, [] { ++forkDepth; });
+  [[maybe_unused]] static const int once =
+    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, [] { ++forkDepth; });
 }
 
-int ForkDepth() { return forkDepth; }
+int
+ForkDepth()
+{
+  return forkDepth;
+}
 
-bool ErrorsGoToTerminal() { return isatty(STDERR_FILENO) != 0; }
+bool
+ErrorsGoToTerminal()
+{
+  return isatty(STDERR_FILENO) != 0;
+}
 
-size_t LastLevelCacheBytes()
+size_t
+LastLevelCacheBytes()
 {
   long bytes = 0;
 #ifdef _SC_LEVEL3_CACHE_SIZE
@@ -49,11 +66,15 @@ size_t LastLevelCacheBytes()
   return bytes > 0 ? bytes : 8 << 20;
 }
 
-void PreferHugePages([[maybe_unused]] void * memory, [[maybe_unused]] size_t bytes)
+void
+PreferHugePages([[maybe_unused]] void * memory, [[maybe_unused]] size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
   constexpr size_t hugePage = 2 << 20;
-  if (std::align(hugePage, hugePage, memory, bytes)) { madvise(memory, bytes / hugePage * hugePage, MADV_HUGEPAGE); }
+  if (std::align(hugePage, hugePage, memory, bytes))
+  {
+    madvise(memory, bytes / hugePage * hugePage, MADV_HUGEPAGE);
+  }
 #endif
 }
 } // namespace itk::om

@@ -16,10 +16,15 @@ public:
   SharedLibrary(const std::string & fileName, const std::string & purpose);
 
   template <typename TFunction>
-  TFunction * Find(const char * name) const { return reinterpret_cast<TFunction *>(this->FindSymbol(name)); }
+  TFunction *
+  Find(const char * name) const
+  {
+    return reinterpret_cast<TFunction *>(this->FindSymbol(name));
+  }
 
 private:
-  void * FindSymbol(const char * name) const;
+  void *
+  FindSymbol(const char * name) const;
 
   void * m_Handle;
 };
@@ -28,12 +33,15 @@ private:
 #define OM_IMPORT(library, function) decltype(&::function) function = (library).Find<decltype(::function)>(#function)
 
 /** Keeps OpenMP usable in the child of a fork. */
-void PrepareForFork();
+void
+PrepareForFork();
 
 /** How many forks lie between this process and the one that called PrepareForFork(). */
-int ForkDepth();
+int
+ForkDepth();
 
-size_t LastLevelCacheBytes();
+size_t
+LastLevelCacheBytes();
 } // namespace itk::om
 
 #endif

@@ -27,19 +27,41 @@ struct Complex
   Real im;
 };
 
-HWY_INLINE Real Splat(float value) { return hn::Set(tag, value); }
-HWY_INLINE Real Exp(Real value) { return hn::Exp(tag, value); }
-HWY_INLINE Real Atan2(Real y, Real x) { return hn::Atan2(tag, y, x); }
-HWY_INLINE Real IfPositive(Real test, Real value) { return hn::IfThenElseZero(test > Splat(0), value); }
-HWY_INLINE void CosSin(Real turns, Real * cosine, Real * sine) { hn::SinCos(tag, turns * Splat(6.283185307f), *sine, *cosine); }
+HWY_INLINE Real
+Splat(float value)
+{
+  return hn::Set(tag, value);
+}
+HWY_INLINE Real
+Exp(Real value)
+{
+  return hn::Exp(tag, value);
+}
+HWY_INLINE Real
+Atan2(Real y, Real x)
+{
+  return hn::Atan2(tag, y, x);
+}
+HWY_INLINE Real
+IfPositive(Real test, Real value)
+{
+  return hn::IfThenElseZero(test > Splat(0), value);
+}
+HWY_INLINE void
+CosSin(Real turns, Real * cosine, Real * sine)
+{
+  hn::SinCos(tag, turns * Splat(6.283185307f), *sine, *cosine);
+}
 
-HWY_INLINE Complex Multiply(const Complex & a, Real re, Real im)
+HWY_INLINE Complex
+Multiply(const Complex & a, Real re, Real im)
 {
   return { a.re * re - a.im * im, a.re * im + a.im * re };
 }
 
 /** Transposes lanes x lanes floats. */
-HWY_INLINE void Transpose(Real * rows)
+HWY_INLINE void
+Transpose(Real * rows)
 {
 #  if HWY_TARGET != HWY_SCALAR
   // Within each block of four lanes first, where shuffles are cheapest.

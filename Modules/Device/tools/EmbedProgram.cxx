@@ -12,37 +12,48 @@ namespace
 {
 using Arguments = std::vector<std::string>;
 
-std::string Read(const std::string & path)
+std::string
+Read(const std::string & path)
 {
   std::ifstream file(path, std::ios::binary);
-  if (!file) { throw std::runtime_error("cannot read " + path); }
+  if (!file)
+  {
+    throw std::runtime_error("cannot read " + path);
+  }
   return { std::istreambuf_iterator<char>(file), {} };
 }
 
-std::string Find(const std::string & name, const Arguments & folders)
+std::string
+Find(const std::string & name, const Arguments & folders)
 {
   for (const std::filesystem::path folder : folders)
   {
-    if (std::filesystem::exists(folder / name)) { return (folder / name).string(); }
+    if (std::filesystem::exists(folder / name))
+    {
+      return (folder / name).string();
+    }
   }
   throw std::runtime_error("cannot find " + name);
 }
 
-std::string Expand(const std::string & path, const Arguments & folders, std::ostream & dependencies)
+std::string
+Expand(const std::string & path, const Arguments & folders, std::ostream & dependencies)
 {
   static const std::regex include(R"(#\s*include "(.+)\".*)");
   dependencies << ' ' << std::regex_replace(path, std::regex(" "), "\\ ");
   std::istringstream lines(Read(path));
-  std::string text;
-  std::smatch match;
+  std::string        text;
+  std::smatch        match;
   for (std::string line; std::getline(lines, line);)
   {
-    text += std::regex_match(line, match, include) ? Expand(Find(match[1], folders), folders, dependencies) : line + '\n';
+    text +=
+      std::regex_match(line, match, include) ? Expand(Find(match[1], folders), folders, dependencies) : line + '\n';
   }
   return text;
 }
 
-void WriteBytes(std::ostream & out, const std::string & name, const std::string & bytes)
+void
+WriteBytes(std::ostream & out, const std::string & name, const std::string & bytes)
 {
   out << "alignas(8) static const unsigned char " << name << "[] = {\n";
   for (size_t i = 0; i < bytes.size(); ++i)
@@ -52,12 +63,13 @@ void WriteBytes(std::ostream & out, const std::string & name, const std::string 
   out << "0 };\n";
 }
 
-void Embed(const Arguments & arguments)
+void
+Embed(const Arguments & arguments)
 {
   const std::string & name = arguments.at(0);
   const std::string & output = arguments.at(2);
-  const auto separator = std::find(arguments.begin(), arguments.end(), "--");
-  const Arguments binaries(separator + 1, arguments.end());
+  const auto          separator = std::find(arguments.begin(), arguments.end(), "--");
+  const Arguments     binaries(separator + 1, arguments.end());
 
   std::ofstream out(output);
   std::ofstream dependencies(output + ".d");
@@ -78,9 +90,13 @@ void Embed(const Arguments & arguments)
 }
 } // namespace
 
-int main(int argc, char ** argv)
+int
+main(int argc, char ** argv)
 {
-  try { Embed({ argv + 1, argv + argc }); }
+  try
+  {
+    Embed({ argv + 1, argv + argc });
+  }
   catch (const std::exception & error)
   {
     std::cerr << "EmbedProgram: " << error.what() << '\n';

@@ -10,7 +10,7 @@
 namespace
 {
 constexpr double twoPi = 6.283185307179586;
-constexpr int largestSize = 32;
+constexpr int    largestSize = 32;
 
 /** The names of the variables that hold a complex value. */
 struct Value
@@ -20,7 +20,8 @@ struct Value
 };
 using Values = std::vector<Value>;
 
-std::string Constant(double value)
+std::string
+Constant(double value)
 {
   std::ostringstream text;
   text << "Splat(" << std::showpoint << std::setprecision(9) << value << "f)";
@@ -30,7 +31,8 @@ std::string Constant(double value)
 class Butterfly
 {
 public:
-  Butterfly(std::ostream & out, int size) : m_Out(out)
+  Butterfly(std::ostream & out, int size)
+    : m_Out(out)
   {
     m_Out << "OM_FUNCTION void Dft" << size << "(Real * re, Real * im)\n{\n";
     Values x;
@@ -47,7 +49,8 @@ public:
   }
 
 private:
-  Value Assign(const std::string & re, const std::string & im)
+  Value
+  Assign(const std::string & re, const std::string & im)
   {
     const std::string number = std::to_string(m_Variables++);
     m_Out << "  const Real r" << number << " = " << re << ", i" << number << " = " << im << ";\n";
@@ -55,29 +58,38 @@ private:
   }
 
   /** a + b i^quarters */
-  Value Add(const Value & a, const Value & b, int quarters = 0)
+  Value
+  Add(const Value & a, const Value & b, int quarters = 0)
   {
     const bool swap = quarters % 2 == 1;
     return Assign(a.re + (quarters == 1 || quarters == 2 ? " - " : " + ") + (swap ? b.im : b.re),
                   a.im + (quarters >= 2 ? " - " : " + ") + (swap ? b.re : b.im));
   }
 
-  Value Rotate(const Value & a, int k, int n)
+  Value
+  Rotate(const Value & a, int k, int n)
   {
-    if (k == 0) { return a; }
-    if (4 * k == n) { return Assign(Constant(-1) + " * " + a.im, a.re); }
+    if (k == 0)
+    {
+      return a;
+    }
+    if (4 * k == n)
+    {
+      return Assign(Constant(-1) + " * " + a.im, a.re);
+    }
     const std::string c = " * " + Constant(std::cos(twoPi * k / n));
     const std::string s = " * " + Constant(std::sin(twoPi * k / n));
     return Assign(a.re + c + " - " + a.im + s, a.im + c + " + " + a.re + s);
   }
 
   /** Pairs n with N - n, which halves the multiplications. */
-  Values OddPrime(const Values & x)
+  Values
+  OddPrime(const Values & x)
   {
     const int size = static_cast<int>(x.size());
-    Values result(size, x[0]);
-    Values sums(size);
-    Values differences(size);
+    Values    result(size, x[0]);
+    Values    sums(size);
+    Values    differences(size);
     for (int n = 1; 2 * n < size; ++n)
     {
       sums[n] = Add(x[n], x[size - n]);
@@ -103,28 +115,45 @@ private:
   }
 
   /** Good-Thomas where the factors are coprime, which needs no twiddles; otherwise Cooley-Tukey. */
-  Values Composite(const Values & x, int a, int b)
+  Values
+  Composite(const Values & x, int a, int b)
   {
-    const int size = a * b;
-    const bool coprime = std::gcd(a, b) == 1;
+    const int           size = a * b;
+    const bool          coprime = std::gcd(a, b) == 1;
     std::vector<Values> rows(a, Values(b));
     for (int j = 0; j < b; ++j)
     {
       Values column(a);
-      for (int n = 0; n < a; ++n) { column[n] = x[(n * b + j * (coprime ? a : 1)) % size]; }
+      for (int n = 0; n < a; ++n)
+      {
+        column[n] = x[(n * b + j * (coprime ? a : 1)) % size];
+      }
       column = Dft(column);
-      for (int k = 0; k < a; ++k) { rows[k][j] = Rotate(column[k], coprime ? 0 : j * k, size); }
+      for (int k = 0; k < a; ++k)
+      {
+        rows[k][j] = Rotate(column[k], coprime ? 0 : j * k, size);
+      }
     }
-    for (Values & row : rows) { row = Dft(row); }
+    for (Values & row : rows)
+    {
+      row = Dft(row);
+    }
     Values result(size);
-    for (int k = 0; k < size; ++k) { result[k] = rows[k % a][coprime ? k % b : k / a]; }
+    for (int k = 0; k < size; ++k)
+    {
+      result[k] = rows[k % a][coprime ? k % b : k / a];
+    }
     return result;
   }
 
-  Values Dft(const Values & x)
+  Values
+  Dft(const Values & x)
   {
     const int size = static_cast<int>(x.size());
-    if (size == 2) { return { Add(x[0], x[1]), Add(x[0], x[1], 2) }; }
+    if (size == 2)
+    {
+      return { Add(x[0], x[1]), Add(x[0], x[1], 2) };
+    }
     if (size == 4)
     {
       const Values even = Dft({ x[0], x[2] });
@@ -133,23 +162,33 @@ private:
     }
     for (int a = 2; a < size; ++a)
     {
-      if (size % a == 0 && std::gcd(a, size / a) == 1) { return Composite(x, a, size / a); }
+      if (size % a == 0 && std::gcd(a, size / a) == 1)
+      {
+        return Composite(x, a, size / a);
+      }
     }
     for (const int a : { 4, 3, 5 })
     {
-      if (size % a == 0 && size > a) { return Composite(x, a, size / a); }
+      if (size % a == 0 && size > a)
+      {
+        return Composite(x, a, size / a);
+      }
     }
     return OddPrime(x);
   }
 
   std::ostream & m_Out;
-  int m_Variables = 0;
+  int            m_Variables = 0;
 };
 } // namespace
 
-int main(int argc, char ** argv)
+int
+main(int argc, char ** argv)
 {
-  if (argc != 2) { return 2; }
+  if (argc != 2)
+  {
+    return 2;
+  }
   std::ofstream out(argv[1]);
   out << "// Generated by WriteButterflies. Included once for each type Real.\n";
   for (int size = 2; size <= largestSize; ++size)

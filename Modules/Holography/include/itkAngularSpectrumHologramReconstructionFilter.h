@@ -16,7 +16,8 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
-class ITK_TEMPLATE_EXPORT AngularSpectrumHologramReconstructionFilter : public HologramStackFilter<TInputImage, TOutputImage>
+class ITK_TEMPLATE_EXPORT AngularSpectrumHologramReconstructionFilter
+  : public HologramStackFilter<TInputImage, TOutputImage>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(AngularSpectrumHologramReconstructionFilter);
@@ -28,7 +29,8 @@ public:
   using ComponentEnum = HologramEnums::Component;
 
   static constexpr bool IsComplex = std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>;
-  static_assert(IsComplex || std::is_same_v<typename TOutputImage::PixelType, float>, "The stack's pixels are float or std::complex<float>.");
+  static_assert(IsComplex || std::is_same_v<typename TOutputImage::PixelType, float>,
+                "The stack's pixels are float or std::complex<float>.");
 
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(AngularSpectrumHologramReconstructionFilter);
@@ -41,7 +43,8 @@ protected:
   AngularSpectrumHologramReconstructionFilter() = default;
   ~AngularSpectrumHologramReconstructionFilter() override = default;
 
-  om::StackEngine::Job DescribeJob() const override
+  om::StackEngine::Job
+  DescribeJob() const override
   {
     om::StackEngine::Job job;
     job.optics = this->GetOptics(HologramEnums::Method::AngularSpectrum);
@@ -50,7 +53,8 @@ protected:
     return job;
   }
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "Component: " << m_Component << '\n';

@@ -12,12 +12,14 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
-class ITK_TEMPLATE_EXPORT CudaAngularSpectrumHologramReconstructionFilter : public DeviceFilter<AngularSpectrumHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
+class ITK_TEMPLATE_EXPORT CudaAngularSpectrumHologramReconstructionFilter
+  : public DeviceFilter<AngularSpectrumHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
 {
   omDeviceFilterMacro(CudaAngularSpectrumHologramReconstructionFilter);
 };
 
-using CudaAngularSpectrumHologramReconstructionFilterFactory = DeviceFilterFactory<CudaAngularSpectrumHologramReconstructionFilter, 2>;
+using CudaAngularSpectrumHologramReconstructionFilterFactory =
+  DeviceFilterFactory<CudaAngularSpectrumHologramReconstructionFilter, 2>;
 } // namespace itk
 
 #endif

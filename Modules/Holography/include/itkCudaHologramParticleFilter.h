@@ -1,9 +1,9 @@
 #ifndef itkCudaHologramParticleFilter_h
 #define itkCudaHologramParticleFilter_h
 
-#include "itkHologramParticleFilter.h"
 #include "itkDeviceFilter.h"
 #include "itkDeviceFilterFactory.h"
+#include "itkHologramParticleFilter.h"
 
 namespace itk
 {
@@ -12,7 +12,8 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 2>>
-class ITK_TEMPLATE_EXPORT CudaHologramParticleFilter : public DeviceFilter<HologramParticleFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
+class ITK_TEMPLATE_EXPORT CudaHologramParticleFilter
+  : public DeviceFilter<HologramParticleFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
 {
   omDeviceFilterMacro(CudaHologramParticleFilter);
 };

@@ -1,9 +1,9 @@
 #ifndef itkCudaWaveletHologramReconstructionFilter_h
 #define itkCudaWaveletHologramReconstructionFilter_h
 
-#include "itkWaveletHologramReconstructionFilter.h"
 #include "itkDeviceFilter.h"
 #include "itkDeviceFilterFactory.h"
+#include "itkWaveletHologramReconstructionFilter.h"
 
 namespace itk
 {
@@ -12,7 +12,8 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
-class ITK_TEMPLATE_EXPORT CudaWaveletHologramReconstructionFilter : public DeviceFilter<WaveletHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
+class ITK_TEMPLATE_EXPORT CudaWaveletHologramReconstructionFilter
+  : public DeviceFilter<WaveletHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::Cuda>
 {
   omDeviceFilterMacro(CudaWaveletHologramReconstructionFilter);
 };

@@ -12,12 +12,14 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
-class ITK_TEMPLATE_EXPORT GPUAngularSpectrumHologramReconstructionFilter : public DeviceFilter<AngularSpectrumHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::OpenCL>
+class ITK_TEMPLATE_EXPORT GPUAngularSpectrumHologramReconstructionFilter
+  : public DeviceFilter<AngularSpectrumHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::OpenCL>
 {
   omDeviceFilterMacro(GPUAngularSpectrumHologramReconstructionFilter);
 };
 
-using GPUAngularSpectrumHologramReconstructionFilterFactory = DeviceFilterFactory<GPUAngularSpectrumHologramReconstructionFilter, 2>;
+using GPUAngularSpectrumHologramReconstructionFilterFactory =
+  DeviceFilterFactory<GPUAngularSpectrumHologramReconstructionFilter, 2>;
 } // namespace itk
 
 #endif

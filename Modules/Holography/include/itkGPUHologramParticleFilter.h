@@ -1,9 +1,9 @@
 #ifndef itkGPUHologramParticleFilter_h
 #define itkGPUHologramParticleFilter_h
 
-#include "itkHologramParticleFilter.h"
 #include "itkDeviceFilter.h"
 #include "itkDeviceFilterFactory.h"
+#include "itkHologramParticleFilter.h"
 
 namespace itk
 {
@@ -12,7 +12,8 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 2>>
-class ITK_TEMPLATE_EXPORT GPUHologramParticleFilter : public DeviceFilter<HologramParticleFilter<TInputImage, TOutputImage>, om::Backend::OpenCL>
+class ITK_TEMPLATE_EXPORT GPUHologramParticleFilter
+  : public DeviceFilter<HologramParticleFilter<TInputImage, TOutputImage>, om::Backend::OpenCL>
 {
   omDeviceFilterMacro(GPUHologramParticleFilter);
 };

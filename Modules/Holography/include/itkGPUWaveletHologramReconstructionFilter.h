@@ -1,9 +1,9 @@
 #ifndef itkGPUWaveletHologramReconstructionFilter_h
 #define itkGPUWaveletHologramReconstructionFilter_h
 
-#include "itkWaveletHologramReconstructionFilter.h"
 #include "itkDeviceFilter.h"
 #include "itkDeviceFilterFactory.h"
+#include "itkWaveletHologramReconstructionFilter.h"
 
 namespace itk
 {
@@ -12,7 +12,8 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
-class ITK_TEMPLATE_EXPORT GPUWaveletHologramReconstructionFilter : public DeviceFilter<WaveletHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::OpenCL>
+class ITK_TEMPLATE_EXPORT GPUWaveletHologramReconstructionFilter
+  : public DeviceFilter<WaveletHologramReconstructionFilter<TInputImage, TOutputImage>, om::Backend::OpenCL>
 {
   omDeviceFilterMacro(GPUWaveletHologramReconstructionFilter);
 };

@@ -16,12 +16,25 @@ class HologramEnums
 {
 public:
   /** What the hologram is taken to be outside its frame. */
-  enum class Border : uint8_t { Mean, Edge, Periodic };
+  enum class Border : uint8_t
+  {
+    Mean,
+    Edge,
+    Periodic
+  };
 
-  enum class Method : uint8_t { Wavelet, AngularSpectrum };
+  enum class Method : uint8_t
+  {
+    Wavelet,
+    AngularSpectrum
+  };
 
   /** Which real image an angular-spectrum reconstruction makes of the field. */
-  enum class Component : uint8_t { Amplitude, Phase };
+  enum class Component : uint8_t
+  {
+    Amplitude,
+    Phase
+  };
 
   /** Ok, or the reason not to trust a particle's values. */
   enum class Status : uint8_t
@@ -36,10 +49,14 @@ public:
 };
 
 // These write the names that the programs and tables use.
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, HologramEnums::Border value);
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, HologramEnums::Method value);
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, HologramEnums::Component value);
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, HologramEnums::Status value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, HologramEnums::Border value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, HologramEnums::Method value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, HologramEnums::Component value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, HologramEnums::Status value);
 } // namespace itk
 
 #endif

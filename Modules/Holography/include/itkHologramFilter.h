@@ -60,32 +60,47 @@ protected:
   HologramFilter();
   ~HologramFilter() override = default;
 
-  void VerifyPreconditions() const override;
+  void
+  VerifyPreconditions() const override;
 
   /** The background needs the hologram's size, but not its geometry. */
-  void VerifyInputInformation() const override;
+  void
+  VerifyInputInformation() const override;
 
-  void GenerateInputRequestedRegion() override;
+  void
+  GenerateInputRequestedRegion() override;
 
-  void GenerateData() override { this->GenerateDataOn(om::Device::Get(om::Backend::Host)); }
+  void
+  GenerateData() override
+  {
+    this->GenerateDataOn(om::Device::Get(om::Backend::Host));
+  }
 
-  virtual void GenerateDataOn(om::Device & device) = 0;
+  virtual void
+  GenerateDataOn(om::Device & device) = 0;
 
-  om::Optics GetOptics(HologramEnums::Method method) const;
+  om::Optics
+  GetOptics(HologramEnums::Method method) const;
 
-  om::DepthRange GetDepthRange() const { return { m_MinimumDepth, m_MaximumDepth, m_NumberOfPlanes }; }
+  om::DepthRange
+  GetDepthRange() const
+  {
+    return { m_MinimumDepth, m_MaximumDepth, m_NumberOfPlanes };
+  }
 
-  om::HologramInput GetHologramInput(const om::Device & device) const;
+  om::HologramInput
+  GetHologramInput(const om::Device & device) const;
 
-  void PrintSelf(std::ostream & os, Indent indent) const override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
-  double m_Wavelength{ 0 };
-  double m_RefractiveIndex{ 1 };
-  double m_MinimumDepth{ 0 };
-  double m_MaximumDepth{ 0 };
+  double       m_Wavelength{ 0 };
+  double       m_RefractiveIndex{ 1 };
+  double       m_MinimumDepth{ 0 };
+  double       m_MaximumDepth{ 0 };
   unsigned int m_NumberOfPlanes{ 0 };
-  BorderEnum m_Border{ BorderEnum::Mean };
+  BorderEnum   m_Border{ BorderEnum::Mean };
 };
 } // namespace itk
 

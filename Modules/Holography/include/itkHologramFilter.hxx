@@ -15,7 +15,8 @@ HologramFilter<TInputImage, TOutputImage>::HologramFilter()
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramFilter<TInputImage, TOutputImage>::VerifyPreconditions() const
+void
+HologramFilter<TInputImage, TOutputImage>::VerifyPreconditions() const
 {
   Superclass::VerifyPreconditions();
   om::VerifyPositive("wavelength", m_Wavelength);
@@ -23,26 +24,37 @@ void HologramFilter<TInputImage, TOutputImage>::VerifyPreconditions() const
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramFilter<TInputImage, TOutputImage>::VerifyInputInformation() const
+void
+HologramFilter<TInputImage, TOutputImage>::VerifyInputInformation() const
 {
   const auto size = this->GetInput()->GetLargestPossibleRegion().GetSize();
-  if (const auto * background = this->GetBackground(); background && background->GetLargestPossibleRegion().GetSize() != size)
+  if (const auto * background = this->GetBackground();
+      background && background->GetLargestPossibleRegion().GetSize() != size)
   {
-    om::Fail("The background has ", background->GetLargestPossibleRegion().GetSize(), " pixels, but the hologram has ", size, ".");
+    om::Fail("The background has ",
+             background->GetLargestPossibleRegion().GetSize(),
+             " pixels, but the hologram has ",
+             size,
+             ".");
   }
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
+void
+HologramFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
 {
   for (const auto & input : this->GetInputs())
   {
-    if (input) { input->SetRequestedRegionToLargestPossibleRegion(); }
+    if (input)
+    {
+      input->SetRequestedRegionToLargestPossibleRegion();
+    }
   }
 }
 
 template <typename TInputImage, typename TOutputImage>
-om::Optics HologramFilter<TInputImage, TOutputImage>::GetOptics(HologramEnums::Method method) const
+om::Optics
+HologramFilter<TInputImage, TOutputImage>::GetOptics(HologramEnums::Method method) const
 {
   om::Optics optics;
   for (unsigned int axis = 0; axis < 2; ++axis)
@@ -58,24 +70,32 @@ om::Optics HologramFilter<TInputImage, TOutputImage>::GetOptics(HologramEnums::M
 }
 
 template <typename TInputImage, typename TOutputImage>
-om::HologramInput HologramFilter<TInputImage, TOutputImage>::GetHologramInput(const om::Device & device) const
+om::HologramInput
+HologramFilter<TInputImage, TOutputImage>::GetHologramInput(const om::Device & device) const
 {
   om::HologramInput input;
-  input.hologram = { om::InputPixels(this->GetInput(), device), om::PixelTypeOf<typename TInputImage::PixelType>::value };
+  input.hologram = { om::InputPixels(this->GetInput(), device),
+                     om::PixelTypeOf<typename TInputImage::PixelType>::value };
   bool supported = !this->GetBackground();
-  om::ForEachPixelType([&](auto pixel) {
-    if (const auto * background = dynamic_cast<const Image<decltype(pixel), 2> *>(this->GetBackground()))
+  om::ForEachPixelType(
+    [&](auto pixel)
     {
-      input.background = { om::InputPixels(background, device), om::PixelTypeOf<decltype(pixel)>::value };
-      supported = true;
-    }
-  });
-  if (!supported) { om::Fail("The background's pixels must be 8- or 16-bit integers, float or double."); }
+      if (const auto * background = dynamic_cast<const Image<decltype(pixel), 2> *>(this->GetBackground()))
+      {
+        input.background = { om::InputPixels(background, device), om::PixelTypeOf<decltype(pixel)>::value };
+        supported = true;
+      }
+    });
+  if (!supported)
+  {
+    om::Fail("The background's pixels must be 8- or 16-bit integers, float or double.");
+  }
   return input;
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+void
+HologramFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
   os << indent << "Wavelength: " << m_Wavelength << '\n';

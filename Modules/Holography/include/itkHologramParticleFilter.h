@@ -46,39 +46,63 @@ public:
   itkBooleanMacro(GenerateImages);
 
   /** In the order of their rows in the image. */
-  const ParticleContainer & GetParticles() const { return m_Result.particles; }
+  const ParticleContainer &
+  GetParticles() const
+  {
+    return m_Result.particles;
+  }
 
   /** The smallest opaque disc that passes the thresholds, at this hologram's noise and at every depth of the range. */
-  double GetSmallestDetectableDiameter() const { return m_Result.smallestDiameter; }
+  double
+  GetSmallestDetectableDiameter() const
+  {
+    return m_Result.smallestDiameter;
+  }
 
   /** How many planes the last update searched. */
-  unsigned int GetNumberOfPlanesSearched() const { return m_Result.planes; }
+  unsigned int
+  GetNumberOfPlanesSearched() const
+  {
+    return m_Result.planes;
+  }
 
   /** Each pixel from the plane of the particle there, or else from the plane where its neighbourhood is sharpest. */
-  TOutputImage * GetFocusImage() { return this->GetOutput(0); }
+  TOutputImage *
+  GetFocusImage()
+  {
+    return this->GetOutput(0);
+  }
 
   /** The depth of the particle at each pixel; NaN where there is none. */
-  TOutputImage * GetDepthMap() { return this->GetOutput(1); }
+  TOutputImage *
+  GetDepthMap()
+  {
+    return this->GetOutput(1);
+  }
 
 protected:
   HologramParticleFilter();
   ~HologramParticleFilter() override = default;
 
-  void GenerateOutputInformation() override;
+  void
+  GenerateOutputInformation() override;
 
-  void EnlargeOutputRequestedRegion(DataObject * output) override;
+  void
+  EnlargeOutputRequestedRegion(DataObject * output) override;
 
-  void GenerateDataOn(om::Device & device) override;
+  void
+  GenerateDataOn(om::Device & device) override;
 
-  void PrintSelf(std::ostream & os, Indent indent) const override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
-  MethodEnum m_Method{ MethodEnum::Wavelet };
-  double m_Sensitivity{ 1 };
-  bool m_GenerateImages{ true };
-  om::ParticleEngine::Job m_Job;
+  MethodEnum                 m_Method{ MethodEnum::Wavelet };
+  double                     m_Sensitivity{ 1 };
+  bool                       m_GenerateImages{ true };
+  om::ParticleEngine::Job    m_Job;
   om::ParticleEngine::Result m_Result;
-  om::ParticleEngine m_Engine;
+  om::ParticleEngine         m_Engine;
 };
 } // namespace itk
 

@@ -11,7 +11,8 @@ HologramParticleFilter<TInputImage, TOutputImage>::HologramParticleFilter()
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramParticleFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
+void
+HologramParticleFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   m_Job = { this->GetOptics(m_Method), this->GetDepthRange(), m_Sensitivity };
   m_Job.optics.mostEpsilon = 0.15; // sharper planes; above this the kernel's end rings
@@ -25,19 +26,25 @@ void HologramParticleFilter<TInputImage, TOutputImage>::GenerateOutputInformatio
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramParticleFilter<TInputImage, TOutputImage>::EnlargeOutputRequestedRegion(DataObject * output)
+void
+HologramParticleFilter<TInputImage, TOutputImage>::EnlargeOutputRequestedRegion(DataObject * output)
 {
   output->SetRequestedRegionToLargestPossibleRegion();
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramParticleFilter<TInputImage, TOutputImage>::GenerateDataOn(om::Device & device)
+void
+HologramParticleFilter<TInputImage, TOutputImage>::GenerateDataOn(om::Device & device)
 {
   m_Result = {};
   // The depth map is always on the host: Update() would download only the primary output.
   const om::ParticleEngine::Images images{ om::OutputPixels(this->GetFocusImage(), device),
                                            om::OutputPixels(this->GetDepthMap(), om::Device::Get(om::Backend::Host)) };
-  m_Result = m_Engine.Run(om::ExecutionOf(this, device), m_Job, this->GetHologramInput(device), m_GenerateImages ? &images : nullptr, om::ProgressOf(this));
+  m_Result = m_Engine.Run(om::ExecutionOf(this, device),
+                          m_Job,
+                          this->GetHologramInput(device),
+                          m_GenerateImages ? &images : nullptr,
+                          om::ProgressOf(this));
 
   const TInputImage * hologram = this->GetInput();
   for (HologramParticle & particle : m_Result.particles)
@@ -51,7 +58,8 @@ void HologramParticleFilter<TInputImage, TOutputImage>::GenerateDataOn(om::Devic
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramParticleFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+void
+HologramParticleFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
   os << indent << "Method: " << m_Method << '\n';

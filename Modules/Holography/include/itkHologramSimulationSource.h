@@ -65,32 +65,42 @@ public:
   itkSetMacro(Seed, uint32_t);
   itkGetConstMacro(Seed, uint32_t);
 
-  void SetDiscs(const DiscContainer & discs);
+  void
+  SetDiscs(const DiscContainer & discs);
 
-  const DiscContainer & GetDiscs() const { return m_Discs; }
+  const DiscContainer &
+  GetDiscs() const
+  {
+    return m_Discs;
+  }
 
   /** Sets discs drawn uniformly from the frame, as set now, and from the two ranges. */
-  void ScatterDiscs(unsigned int count, const std::array<double, 2> & depths, const std::array<double, 2> & diameters);
+  void
+  ScatterDiscs(unsigned int count, const std::array<double, 2> & depths, const std::array<double, 2> & diameters);
 
 protected:
   HologramSimulationSource() = default;
   ~HologramSimulationSource() override = default;
 
-  void GenerateOutputInformation() override;
+  void
+  GenerateOutputInformation() override;
 
-  void EnlargeOutputRequestedRegion(DataObject * output) override;
+  void
+  EnlargeOutputRequestedRegion(DataObject * output) override;
 
-  void GenerateData() override;
+  void
+  GenerateData() override;
 
-  void PrintSelf(std::ostream & os, Indent indent) const override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
-  SizeType m_Size{ { 1024, 1024 } };
-  SpacingType m_Spacing{ MakeFilled<SpacingType>(1.0) };
-  double m_Wavelength{ 0 };
-  double m_RefractiveIndex{ 1 };
-  double m_Noise{ 0 };
-  uint32_t m_Seed{ 0 };
+  SizeType      m_Size{ { 1024, 1024 } };
+  SpacingType   m_Spacing{ MakeFilled<SpacingType>(1.0) };
+  double        m_Wavelength{ 0 };
+  double        m_RefractiveIndex{ 1 };
+  double        m_Noise{ 0 };
+  uint32_t      m_Seed{ 0 };
   DiscContainer m_Discs;
 };
 } // namespace itk

@@ -33,15 +33,18 @@ protected:
   ~HologramStackFilter() override = default;
 
   /** The optics and the value to compute. */
-  virtual om::StackEngine::Job DescribeJob() const = 0;
+  virtual om::StackEngine::Job
+  DescribeJob() const = 0;
 
-  void GenerateOutputInformation() override;
+  void
+  GenerateOutputInformation() override;
 
-  void GenerateDataOn(om::Device & device) override;
+  void
+  GenerateDataOn(om::Device & device) override;
 
 private:
   om::StackEngine::Job m_Job;
-  om::StackEngine m_Engine;
+  om::StackEngine      m_Engine;
 };
 } // namespace itk
 

@@ -4,16 +4,17 @@
 namespace itk
 {
 template <typename TInputImage, typename TOutputImage>
-void HologramStackFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
+void
+HologramStackFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   m_Job = this->DescribeJob();
   om::VerifyOptics(m_Job.optics, this->GetDepthRange(), m_Job.value == om::StackValue::Real);
   m_Job.depths = this->GetDepthRange().EvenDepths(m_Job.optics);
 
-  const TInputImage * hologram = this->GetInput();
-  typename TOutputImage::RegionType region;
-  typename TOutputImage::SpacingType spacing;
-  typename TOutputImage::PointType origin;
+  const TInputImage *                  hologram = this->GetInput();
+  typename TOutputImage::RegionType    region;
+  typename TOutputImage::SpacingType   spacing;
+  typename TOutputImage::PointType     origin;
   typename TOutputImage::DirectionType direction;
   direction.SetIdentity();
   for (unsigned int axis = 0; axis < 2; ++axis)
@@ -38,12 +39,17 @@ void HologramStackFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 }
 
 template <typename TInputImage, typename TOutputImage>
-void HologramStackFilter<TInputImage, TOutputImage>::GenerateDataOn(om::Device & device)
+void
+HologramStackFilter<TInputImage, TOutputImage>::GenerateDataOn(om::Device & device)
 {
   TOutputImage * stack = this->GetOutput();
   m_Job.region = stack->GetRequestedRegion();
   m_Job.region.SetIndex(Index<3>{} + (m_Job.region.GetIndex() - stack->GetLargestPossibleRegion().GetIndex()));
-  m_Engine.Run(om::ExecutionOf(this, device), m_Job, this->GetHologramInput(device), om::OutputPixels(stack, device), om::ProgressOf(this));
+  m_Engine.Run(om::ExecutionOf(this, device),
+               m_Job,
+               this->GetHologramInput(device),
+               om::OutputPixels(stack, device),
+               om::ProgressOf(this));
 }
 } // namespace itk
 

@@ -36,7 +36,8 @@ protected:
   WaveletHologramReconstructionFilter() = default;
   ~WaveletHologramReconstructionFilter() override = default;
 
-  om::StackEngine::Job DescribeJob() const override
+  om::StackEngine::Job
+  DescribeJob() const override
   {
     om::StackEngine::Job job;
     job.optics = this->GetOptics(HologramEnums::Method::Wavelet);
@@ -44,7 +45,8 @@ protected:
     return job;
   }
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "Epsilon: " << m_Epsilon << '\n';

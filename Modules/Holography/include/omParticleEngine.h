@@ -13,9 +13,9 @@ class OpticalMetrology_EXPORT ParticleEngine
 public:
   struct Job
   {
-    Optics optics;
+    Optics     optics;
     DepthRange range;
-    double sensitivity = 1;
+    double     sensitivity = 1;
   };
 
   struct Images
@@ -27,17 +27,23 @@ public:
   struct Result
   {
     std::vector<HologramParticle> particles; ///< with Index counted from 0, and of Position only the depth
-    double smallestDiameter = 0;
-    unsigned int planes = 0;
+    double                        smallestDiameter = 0;
+    unsigned int                  planes = 0;
   };
 
   ParticleEngine();
   ~ParticleEngine();
 
-  static void Verify(const Job & job);
+  static void
+  Verify(const Job & job);
 
   /** `images` may be null. */
-  Result Run(const Execution & execution, const Job & job, const HologramInput & input, const Images * images, const Progress & progress);
+  Result
+  Run(const Execution &     execution,
+      const Job &           job,
+      const HologramInput & input,
+      const Images *        images,
+      const Progress &      progress);
 
 private:
   class State;

@@ -7,7 +7,13 @@
 
 namespace itk::om
 {
-enum class StackValue { Real, Amplitude, Phase, Complex };
+enum class StackValue
+{
+  Real,
+  Amplitude,
+  Phase,
+  Complex
+};
 
 /** Reconstructs a region of a stack. It keeps its tables and buffers for the next hologram. */
 class OpticalMetrology_EXPORT StackEngine
@@ -15,16 +21,21 @@ class OpticalMetrology_EXPORT StackEngine
 public:
   struct Job
   {
-    Optics optics;
+    Optics              optics;
     std::vector<double> depths;
-    StackValue value = StackValue::Real;
-    ImageRegion<3> region; ///< counted from the first pixel of the first plane
+    StackValue          value = StackValue::Real;
+    ImageRegion<3>      region; ///< counted from the first pixel of the first plane
   };
 
   StackEngine();
   ~StackEngine();
 
-  void Run(const Execution & execution, const Job & job, const HologramInput & input, const Pixels & output, const Progress & progress);
+  void
+  Run(const Execution &     execution,
+      const Job &           job,
+      const HologramInput & input,
+      const Pixels &        output,
+      const Progress &      progress);
 
 private:
   struct State;

@@ -12,10 +12,11 @@ namespace
 constexpr double pi = 3.141592653589793;
 
 /** How dark a blurred disc is at a distance from its centre: the Gaussian's integral over its chords. */
-double Darkness(double radius, double distance)
+double
+Darkness(double radius, double distance)
 {
   constexpr int chords = 24;
-  double sum = 0;
+  double        sum = 0;
   for (int i = 0; i < chords; ++i)
   {
     const double angle = (i + 0.5) * pi / 2 / chords;
@@ -34,10 +35,11 @@ struct Disc
   double slope;
 };
 
-Disc Measure(double radius)
+Disc
+Measure(double radius)
 {
   constexpr double probe = 2.6; // how far from the outline the kernels read the interior and the surround
-  Disc disc{ radius, std::max(radius, 1.2), 0, 0 };
+  Disc             disc{ radius, std::max(radius, 1.2), 0, 0 };
   for (int step = 0; step < 4; ++step)
   {
     const double interior = Darkness(radius, std::max(0.0, disc.outline - probe));
@@ -49,35 +51,51 @@ Disc Measure(double radius)
   return disc;
 }
 
-const auto & Discs()
+const auto &
+Discs()
 {
-  static const auto discs = [] {
+  static const auto discs = []
+  {
     std::array<Disc, 25> table{};
-    for (size_t i = 0; i < table.size(); ++i) { table[i] = Measure(0.2 * static_cast<double>(i + 1)); }
+    for (size_t i = 0; i < table.size(); ++i)
+    {
+      table[i] = Measure(0.2 * static_cast<double>(i + 1));
+    }
     return table;
   }();
   return discs;
 }
 
 /** The radius at which a measure first reaches a value; infinity if it never does. */
-double RadiusWhere(double Disc::*measure, double value)
+double
+RadiusWhere(double Disc::* measure, double value)
 {
   const auto & discs = Discs();
-  const auto * above = std::find_if(discs.begin(), discs.end(), [&](const Disc & disc) { return disc.*measure >= value; });
-  if (above == discs.begin()) { return 0; }
-  if (above == discs.end()) { return std::numeric_limits<double>::infinity(); }
+  const auto * above =
+    std::find_if(discs.begin(), discs.end(), [&](const Disc & disc) { return disc.*measure >= value; });
+  if (above == discs.begin())
+  {
+    return 0;
+  }
+  if (above == discs.end())
+  {
+    return std::numeric_limits<double>::infinity();
+  }
   const Disc & below = above[-1];
   return below.radius + (above->radius - below.radius) * (value - below.*measure) / (above->*measure - below.*measure);
 }
 } // namespace
 
-double DiscRadius(double outlineRadius)
+double
+DiscRadius(double outlineRadius)
 {
   // The blur takes a fixed area from a large disc.
-  return outlineRadius > Discs().back().outline ? std::hypot(outlineRadius, 1) : RadiusWhere(&Disc::outline, outlineRadius);
+  return outlineRadius > Discs().back().outline ? std::hypot(outlineRadius, 1)
+                                                : RadiusWhere(&Disc::outline, outlineRadius);
 }
 
-double SmallestDisc(double contrast, double slope)
+double
+SmallestDisc(double contrast, double slope)
 {
   return std::max({ Discs().front().radius, RadiusWhere(&Disc::contrast, contrast), RadiusWhere(&Disc::slope, slope) });
 }

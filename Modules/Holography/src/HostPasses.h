@@ -12,12 +12,12 @@ namespace itk::om
  * transposes them into blocks of as many rows, [transform][block][x], which the row pass transforms in place. */
 struct HostJob
 {
-  const Frame & frame;
-  const LineFft & alongX;
-  const LineFft & alongY;
+  const Frame &       frame;
+  const LineFft &     alongX;
+  const LineFft &     alongY;
   const PassBuffers & buffers;
-  Batch batch;
-  Target target;
+  Batch               batch;
+  Target              target;
 };
 } // namespace itk::om
 

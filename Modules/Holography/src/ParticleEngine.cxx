@@ -17,7 +17,8 @@ namespace
 {
 constexpr int lookAround = MostReach + MostClimb; // the planes on either side of a seed that its measurement reads
 
-bool operator==(const ParticleEngine::Job & a, const ParticleEngine::Job & b)
+bool
+operator==(const ParticleEngine::Job & a, const ParticleEngine::Job & b)
 {
   return a.optics == b.optics && a.range.minimum == b.range.minimum && a.range.maximum == b.range.maximum &&
          a.range.planes == b.range.planes && a.sensitivity == b.sensitivity;
@@ -27,58 +28,93 @@ bool operator==(const ParticleEngine::Job & a, const ParticleEngine::Job & b)
 class ParticleEngine::State
 {
 public:
-  explicit State(Device & device) : m_Device(device), m_Propagator(device) {}
-
-  Device & GetDevice() const { return m_Device; }
-
-  Result Run(int threads, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
+  explicit State(Device & device)
+    : m_Device(device)
+    , m_Propagator(device)
   {
-    if (!m_Plan || !(m_Plan->job == job)) { this->Prepare(job); }
+  }
+
+  Device &
+  GetDevice() const
+  {
+    return m_Device;
+  }
+
+  Result
+  Run(int threads, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
+  {
+    if (!m_Plan || !(m_Plan->job == job))
+    {
+      this->Prepare(job);
+    }
     m_Propagator.Begin(job.optics, m_Plan->depths, false, input, threads);
 
-    const float share = images ? 0.55f : 1.0f;
-    const int planes = m_Plan->window.planes;
-    const auto searched = [&](int plane) { progress(share * float(plane) / float(planes)); };
+    const float  share = images ? 0.55f : 1.0f;
+    const int    planes = m_Plan->window.planes;
+    const auto   searched = [&](int plane) { progress(share * float(plane) / float(planes)); };
     unsigned int count = this->Search(images != nullptr, searched);
     if (count > m_Capacity)
     {
       m_Capacity = 2 * count;
       count = this->Search(images != nullptr, searched);
     }
-    m_Propagator.End();
 
-    std::vector<float> tiles = m_Stream.Fetch<float>(m_Tiles, this->CountTiles());
-    const std::vector<Candidate> candidates = m_Stream.Fetch<Candidate>(m_Candidates, count);
- const auto [detections, threshold] = SelectParticles(*m_Plan, candidates);
+    std::vector<float>             tiles = m_Stream.Fetch<float>(m_Tiles, this->CountTiles());
+    const std::vector<Candidate>   candidates = m_Stream.Fetch<Candidate>(m_Candidates, count);
+    const Selection                selection = SelectParticles(*m_Plan, candidates, m_Stream.GetThreads());
+    const std::vector<Detection> & detections = selection.detections;
     if (images)
     {
-      this->Compose(detections, *images, [&](int plane) { progress(share + (1 - share) * float(plane) / float(planes)); });
+      this->Compose(
+        detections, *images, [&](int plane) { progress(share + (1 - share) * float(plane) / float(planes)); });
     }
-    Result result{ {}, SmallestDetectableDiameter(*m_Plan, threshold, std::move(tiles)), unsigned(m_Plan->endInRange - m_Plan->firstInRange) };
-    for (const Detection & detection : detections) { result.particles.push_back(detection.Measure(*m_Plan)); }
+    Result    result{ {},
+                   SmallestDetectableDiameter(*m_Plan, selection.threshold, std::move(tiles)),
+                   unsigned(m_Plan->endInRange - m_Plan->firstInRange) };
+    const int found = static_cast<int>(detections.size());
+    result.particles.resize(found);
+#pragma omp parallel for num_threads(m_Stream.GetThreads()) if (found > 200)
+    for (int i = 0; i < found; ++i)
+    {
+      result.particles[i] = detections[i].Measure(*m_Plan);
+    }
     return result;
   }
 
 private:
-  size_t CountPixels() const { return size_t(m_Plan->window.width) * m_Plan->window.height; }
+  size_t
+  CountPixels() const
+  {
+    return size_t(m_Plan->window.width) * m_Plan->window.height;
+  }
 
-  size_t CountCells() const { return size_t(m_Plan->window.cellsX) * m_Plan->window.cellsY; }
+  size_t
+  CountCells() const
+  {
+    return size_t(m_Plan->window.cellsX) * m_Plan->window.cellsY;
+  }
 
-  /** In all slots. */
-  size_t CountTiles() const { return size_t(m_Plan->window.tilesX) * m_Plan->window.tilesY * m_Plan->window.slots; }
+  size_t
+  CountTiles() const
+  {
+    return size_t(m_Plan->window.tilesX) * m_Plan->window.tilesY;
+  }
 
-  void Prepare(const Job & job)
+  void
+  Prepare(const Job & job)
   {
     Window & window = m_Plan.emplace(job).window;
     // A CPU wants new planes still in its cache; a GPU wants few launches.
-    const size_t stepBytes = m_Device.GetProperties().isCpu ? 8 << 20 : 256 << 20;
-    m_Step = 2 * int(std::clamp<size_t>(stepBytes / (2 * sizeof(float) * this->CountPixels()), 1, 32));
+    const size_t stepBytes = m_Device.GetProperties().isCpu
+                               ? 8 << 20
+                               : std::min<size_t>(1200 << 20, m_Device.GetProperties().memoryBytes / 16);
+    m_Step = 2 * int(std::clamp<size_t>(stepBytes / (2 * sizeof(float) * this->CountPixels()), 1, 48));
     window.slots = std::min(m_Step + 2 * lookAround, window.planes);
     m_Capacity = unsigned(this->CountCells());
 
     m_Device.Reserve(m_Planes, sizeof(float) * this->CountPixels() * window.slots);
     m_Device.Reserve(m_Cells, sizeof(float) * this->CountCells() * window.slots);
-    m_Device.Reserve(m_Tiles, sizeof(float) * this->CountTiles());
+    m_Device.Reserve(m_Tiles, sizeof(float) * this->CountTiles() * window.slots);
     m_Device.Reserve(m_Counters, sizeof(Counters));
     m_Device.Reserve(m_Sharpest, sizeof(float2) * this->CountCells());
     // A cell cannot peak in two planes in a row.
@@ -88,86 +124,149 @@ private:
 
   /** Moves the window through all planes, and calls visit(first, end) for each run of new ones. */
   template <typename TVisit>
-  void Sweep(const std::function<void(int)> & reached, const TVisit & visit)
+  void
+  Sweep(const std::function<void(int)> & reached, const TVisit & visit)
   {
     const Window & window = m_Plan->window;
     for (int first = 0; first < window.planes; first += m_Step)
     {
       const int end = std::min(first + m_Step, window.planes);
-      m_Propagator.Reconstruct(m_Planes, { 0, 0, window.width, window.height, first, end, 0, window.slots, StorePair }, reached);
+      m_Propagator.Reconstruct(
+        m_Planes, { 0, 0, window.width, window.height, first, end, 0, window.slots, StorePair }, reached);
       visit(first, end);
     }
   }
 
   /** Returns the number of candidates, which may be more than there was room for. */
-  unsigned int Search(bool trackSharpest, const std::function<void(int)> & reached)
+  unsigned int
+  Search(bool trackSharpest, const std::function<void(int)> & reached)
   {
     const Window & window = m_Plan->window;
     m_Device.Reserve(m_Candidates, sizeof(Candidate) * m_Capacity);
-    
+
     m_Stream.Zero(m_Counters, sizeof(Counters));
-    if (trackSharpest) { m_Stream.Zero(m_Sharpest, sizeof(float2) * this->CountCells()); }
-    const bool isCpu = m_Device.GetProperties().isCpu;
+    if (trackSharpest)
+    {
+      m_Stream.Zero(m_Sharpest, sizeof(float2) * this->CountCells());
+    }
+    const bool   isCpu = m_Device.GetProperties().isCpu;
     const Kernel measure{ KernelName{ &MeasureProgram, "MeasureSeeds", isCpu ? 1 : 0 }, &MeasureSeeds };
-    const Grid measuring = isCpu ? Grid{ 64, 1, 1 } : Grid{ 4096, 1, MeasureGroupSize };
-    int seeded = 1;
-    this->Sweep(reached, [&](int first, int end) {
-      const int bands = window.cellsY * DivideUp<int>(window.width, BandWidth);
-      m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, MeasureCells), { bands, end - first, SeedsGroupSize }, m_Planes, m_Cells, window, first);
- m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, AverageTiles), { window.tilesY, end - first, TilesGroupSize }, m_Cells, m_Tiles, window, first);
-      if (trackSharpest)
-      {
-        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, TrackSharpest), { window.cellsY, 1, SeedsGroupSize }, m_Cells, m_Sharpest, window,
-                        std::max(first, m_Plan->firstInRange), std::min(end, m_Plan->endInRange));
-      }
-      if (const int ready = end == window.planes ? end - 1 : end - lookAround; ready > seeded)
-      {
-        if (seeded > 1) { m_Stream.Zero(m_Counters, sizeof(Counters::seeds)); }
-        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, FindSeeds), { window.cellsY, ready - seeded, SeedsGroupSize }, m_Planes, m_Cells, m_Tiles, m_Infos,
-                        m_Seeds, m_Counters, window, seeded);
-        m_Stream.Launch(measure, measuring, m_Planes, m_Tiles, m_Infos, m_Seeds,
-                        m_Counters, m_Candidates, window, measuring.groupsX, int(m_Capacity));
-        seeded = ready;
-      }
-    });
+    const Grid   measuring = isCpu ? Grid{ 64, 1, 1 } : Grid{ 4096, 1, MeasureGroupSize };
+    int          seeded = 1;
+    this->Sweep(reached,
+                [&](int first, int end)
+                {
+                  const int bands = window.cellsY * DivideUp<int>(window.width, BandWidth);
+                  m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, MeasureCells),
+                                  { bands, end - first, SeedsGroupSize },
+                                  m_Planes,
+                                  m_Cells,
+                                  window,
+                                  first);
+                  m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, AverageTiles),
+                                  { window.tilesY, end - first, TilesGroupSize },
+                                  m_Cells,
+                                  m_Tiles,
+                                  window,
+                                  first);
+                  if (trackSharpest)
+                  {
+                    m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, TrackSharpest),
+                                    { window.cellsY, 1, SeedsGroupSize },
+                                    m_Cells,
+                                    m_Sharpest,
+                                    window,
+                                    std::max(first, m_Plan->firstInRange),
+                                    std::min(end, m_Plan->endInRange));
+                  }
+                  if (const int ready = end == window.planes ? end - 1 : end - lookAround; ready > seeded)
+                  {
+                    if (seeded > 1)
+                    {
+                      m_Stream.Zero(m_Counters, sizeof(Counters::seeds));
+                    }
+                    m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, FindSeeds),
+                                    { window.cellsY, ready - seeded, SeedsGroupSize },
+                                    m_Planes,
+                                    m_Cells,
+                                    m_Tiles,
+                                    m_Infos,
+                                    m_Seeds,
+                                    m_Counters,
+                                    window,
+                                    seeded);
+                    m_Stream.Launch(measure,
+                                    measuring,
+                                    m_Planes,
+                                    m_Tiles,
+                                    m_Infos,
+                                    m_Seeds,
+                                    m_Counters,
+                                    m_Candidates,
+                                    window,
+                                    measuring.groupsX,
+                                    int(m_Capacity));
+                    seeded = ready;
+                  }
+                });
+    m_Propagator.VerifyInput();
     return m_Stream.Fetch<Counters>(m_Counters, 1).front().candidates;
   }
 
   /** Which plane a pixel needs is known only after the search, so the focus image takes a sweep of its own. */
-  void Compose(const std::vector<Detection> & detections, const Images & images, const std::function<void(int)> & reached)
+  void
+  Compose(const std::vector<Detection> & detections, const Images & images, const std::function<void(int)> & reached)
   {
     const Window & window = m_Plan->window;
-    m_Stream.Store(m_Choice, PaintDepths(*m_Plan, detections, m_Stream.Fetch<float2>(m_Sharpest, this->CountCells()), static_cast<float *>(images.depth.host)));
-    m_Stream.Produce(images.focus, sizeof(float) * this->CountPixels(), m_Focus, [&](const Buffer & focus) {
-      this->Sweep(reached, [&](int first, int end) {
-        m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, GatherFocus), { window.height, 1, SeedsGroupSize }, m_Planes, m_Choice, focus, window, first, end);
-      });
-    });
+    m_Stream.Store(m_Choice,
+                   PaintDepths(*m_Plan,
+                               detections,
+                               m_Stream.Fetch<float2>(m_Sharpest, this->CountCells()),
+                               static_cast<float *>(images.depth.host)));
+    m_Stream.Produce(images.focus,
+                     sizeof(float) * this->CountPixels(),
+                     m_Focus,
+                     [&](const Buffer & focus)
+                     {
+                       this->Sweep(reached,
+                                   [&](int first, int end)
+                                   {
+                                     m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, GatherFocus),
+                                                     { window.height, 1, SeedsGroupSize },
+                                                     m_Planes,
+                                                     m_Choice,
+                                                     focus,
+                                                     window,
+                                                     first,
+                                                     end);
+                                   });
+                     });
   }
 
-  Device & m_Device;
+  Device &                  m_Device;
   std::optional<SearchPlan> m_Plan;
-  int m_Step = 0; ///< planes by which the window moves
-  unsigned int m_Capacity = 0;
-  Buffer m_Planes;
-  Buffer m_Cells;
-  Buffer m_Tiles;
-  Buffer m_Infos;
-  Buffer m_Seeds;
-  Buffer m_Counters;
-  Buffer m_Candidates;
-  Buffer m_Sharpest;
-  Buffer m_Choice;
-  Buffer m_Focus;
-  Propagator m_Propagator;
-  Stream & m_Stream = m_Propagator.GetStream();
+  int                       m_Step = 0; ///< planes by which the window moves
+  unsigned int              m_Capacity = 0;
+  Buffer                    m_Planes;
+  Buffer                    m_Cells;
+  Buffer                    m_Tiles;
+  Buffer                    m_Infos;
+  Buffer                    m_Seeds;
+  Buffer                    m_Counters;
+  Buffer                    m_Candidates;
+  Buffer                    m_Sharpest;
+  Buffer                    m_Choice;
+  Buffer                    m_Focus;
+  Propagator                m_Propagator;
+  Stream &                  m_Stream = m_Propagator.GetStream();
 };
 
 ParticleEngine::ParticleEngine() = default;
 
 ParticleEngine::~ParticleEngine() = default;
 
-void ParticleEngine::Verify(const Job & job)
+void
+ParticleEngine::Verify(const Job & job)
 {
   const Optics & optics = job.optics;
   VerifyOptics(optics, job.range, true);
@@ -179,15 +278,31 @@ void ParticleEngine::Verify(const Job & job)
   const double side = std::min(optics.size[0] * optics.pitch[0], optics.size[1] * optics.pitch[1]);
   if (std::min(optics.size[0], optics.size[1]) < 2 * CellSize || 8 * optics.Blur(job.range.maximum) > side)
   {
-    Fail("A hologram of ", optics.size[0], " x ", optics.size[1], " pixels, ", side, " across, is too small to resolve particles at depth ",
-         job.range.maximum, " with wavelength ", optics.wavelength, ". Are all lengths in the same unit?");
+    Fail("A hologram of ",
+         optics.size[0],
+         " x ",
+         optics.size[1],
+         " pixels, ",
+         side,
+         " across, is too small to resolve particles at depth ",
+         job.range.maximum,
+         " with wavelength ",
+         optics.wavelength,
+         ". Are all lengths in the same unit?");
   }
 }
 
-ParticleEngine::Result ParticleEngine::Run(const Execution & execution, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
+ParticleEngine::Result
+ParticleEngine::Run(const Execution &     execution,
+                    const Job &           job,
+                    const HologramInput & input,
+                    const Images *        images,
+                    const Progress &      progress)
 {
-  Result result; 
- RunWithState(m_State, *execution.device, [&](State & state) { result = state.Run(execution.threads, job, input, images, progress); });
+  Result result;
+  RunWithState(m_State,
+               *execution.device,
+               [&](State & state) { result = state.Run(execution.threads, job, input, images, progress); });
   return result;
 }
 } // namespace itk::om

@@ -24,27 +24,35 @@ class Passes
 public:
   virtual ~Passes() = default;
 
-  virtual size_t SpectrumBytes() const = 0;
+  virtual size_t
+  SpectrumBytes() const = 0;
 
   /** For one transform. */
-  virtual size_t WorkBytes() const = 0;
+  virtual size_t
+  WorkBytes() const = 0;
 
   /** Normalises, pads and transforms the image. */
-  virtual void Forward(Stream & stream, const PassBuffers & buffers) = 0;
+  virtual void
+  Forward(Stream & stream, const PassBuffers & buffers) = 0;
 
   /** Filters the spectrum, inverts it and stores the planes. */
-  virtual void Invert(Stream & stream, const PassBuffers & buffers, const Batch & batch, const Target & target) = 0;
+  virtual void
+  Invert(Stream & stream, const PassBuffers & buffers, const Batch & batch, const Target & target) = 0;
 };
 
-std::unique_ptr<Passes> MakeHostPasses(const Frame & frame);
+std::unique_ptr<Passes>
+MakeHostPasses(const Frame & frame);
 
 /** Any size on a GPU. */
-std::unique_ptr<Passes> MakeLibraryPasses(const Frame & frame);
+std::unique_ptr<Passes>
+MakeLibraryPasses(const Frame & frame);
 
 /** The first length from `minimum` on for which the device can run the fused passes, or 0. */
-int FusedSize(const Device & device, int minimum);
+int
+FusedSize(const Device & device, int minimum);
 
-std::unique_ptr<Passes> MakeFusedPasses(const Frame & frame);
+std::unique_ptr<Passes>
+MakeFusedPasses(const Frame & frame);
 } // namespace itk::om
 
 #endif

@@ -13,19 +13,21 @@ struct SearchPlan
   explicit SearchPlan(const ParticleEngine::Job & request);
 
   /** At a fractional plane. */
-  double DepthAt(double plane) const;
+  double
+  DepthAt(double plane) const;
 
   /** The slope of an edge in `plane` relative to that at its focus, which lies close to the plane `near`. */
-  double Defocus(int near, double focus, int plane) const;
+  double
+  Defocus(int near, double focus, int plane) const;
 
-  ParticleEngine::Job job;
-  double unit; ///< of the kernels' lengths
-  std::vector<double> depths;
-  int firstInRange = 0;
-  int endInRange = 0;
+  ParticleEngine::Job    job;
+  double                 unit; ///< of the kernels' lengths
+  std::vector<double>    depths;
+  int                    firstInRange = 0;
+  int                    endInRange = 0;
   std::vector<PlaneInfo> infos;
-  std::vector<double> depthsOfFocus; ///< for each plane
-  Window window{};
+  std::vector<double>    depthsOfFocus; ///< for each plane
+  Window                 window{};
 };
 } // namespace itk::om
 

@@ -11,7 +11,7 @@ namespace itk
 namespace
 {
 constexpr double pi = 3.141592653589793;
-constexpr int samples = 4; // for each pixel and axis
+constexpr int    samples = 4; // for each pixel and axis
 
 /** The standard's distributions differ between libraries; these do not. */
 class Random
@@ -23,12 +23,14 @@ public:
     m_Engine.seed(sequence);
   }
 
-  double Uniform(const std::array<double, 2> & range = { 0, 1 })
+  double
+  Uniform(const std::array<double, 2> & range = { 0, 1 })
   {
     return range[0] + (range[1] - range[0]) * (static_cast<double>(m_Engine()) + 0.5) / 4294967296.0;
   }
 
-  double Normal()
+  double
+  Normal()
   {
     const double radius = std::sqrt(-2 * std::log(this->Uniform()));
     return radius * std::cos(2 * pi * this->Uniform());
@@ -38,26 +40,38 @@ private:
   std::mt19937 m_Engine;
 };
 
-double SamplePosition(int sample, double pitch) { return ((sample + 0.5) / samples - 0.5) * pitch; }
+double
+SamplePosition(int sample, double pitch)
+{
+  return ((sample + 0.5) / samples - 0.5) * pitch;
+}
 
 /** The wave that one disc takes from the beam: a slowly varying envelope times the chirp exp(i c r^2). */
 class DiscWave
 {
 public:
-  DiscWave(const HologramDisc & disc, const om::Optics & optics) : m_Y(disc.Y), m_C(pi / (optics.wavelength * disc.Depth))
+  DiscWave(const HologramDisc & disc, const om::Optics & optics)
+    : m_Y(disc.Y)
+    , m_C(pi / (optics.wavelength * disc.Depth))
   {
-    const auto farthest = [&](int axis, double at) {
-      return std::max(std::abs(at), std::abs(at - optics.size[axis] * optics.pitch[axis])) + optics.pitch[axis];
-    };
+    const auto farthest = [&](int axis, double at)
+    { return std::max(std::abs(at), std::abs(at - optics.size[axis] * optics.pitch[axis])) + optics.pitch[axis]; };
     // The envelope oscillates over wavelength z / radius.
     const double step = optics.wavelength * disc.Depth / disc.Diameter / 64;
     const double entries = std::hypot(farthest(0, disc.X), farthest(1, disc.Y)) / step + 3;
     if (!(entries < 1e5))
     {
-      om::Fail("A disc of diameter ", disc.Diameter, " at depth ", disc.Depth, " is too close, or too far to the side, to simulate.");
+      om::Fail("A disc of diameter ",
+               disc.Diameter,
+               " at depth ",
+               disc.Depth,
+               " is too close, or too far to the side, to simulate.");
     }
     m_InverseStep = 1 / step;
-    for (int i = 0; i < entries; ++i) { m_Envelope.emplace_back(this->Envelope(i * step, disc.Diameter / 2)); }
+    for (int i = 0; i < entries; ++i)
+    {
+      m_Envelope.emplace_back(this->Envelope(i * step, disc.Diameter / 2));
+    }
     for (int x = 0; x < optics.size[0] * samples; ++x)
     {
       const double dx2 = std::pow(SamplePosition(x, optics.pitch[0]) - disc.X, 2);
@@ -66,34 +80,39 @@ public:
     }
   }
 
-  void Subtract(double y, std::vector<std::complex<float>> & row, std::vector<std::complex<float>> & table) const
+  void
+  Subtract(double y, std::vector<std::complex<float>> & row, std::vector<std::complex<float>> & table) const
   {
-    const double dy2 = std::pow(y - m_Y, 2);
-    const auto stepsY2 = static_cast<float>(dy2 * m_InverseStep * m_InverseStep);
+    const double              dy2 = std::pow(y - m_Y, 2);
+    const auto                stepsY2 = static_cast<float>(dy2 * m_InverseStep * m_InverseStep);
     const std::complex<float> chirpY(std::polar(1.0, m_C * dy2));
     table.resize(m_Envelope.size());
-    std::transform(m_Envelope.begin(), m_Envelope.end(), table.begin(), [&](const auto & value) { return Product(value, chirpY); });
+    std::transform(
+      m_Envelope.begin(), m_Envelope.end(), table.begin(), [&](const auto & value) { return Product(value, chirpY); });
     for (size_t x = 0; x < row.size(); ++x)
     {
       const float steps = std::sqrt(m_StepsX2[x] + stepsY2);
-      const int below = static_cast<int>(steps);
-      row[x] -= Product(table[below] + (table[below + 1] - table[below]) * (steps - static_cast<float>(below)), m_ChirpX[x]);
+      const int   below = static_cast<int>(steps);
+      row[x] -=
+        Product(table[below] + (table[below + 1] - table[below]) * (steps - static_cast<float>(below)), m_ChirpX[x]);
     }
   }
 
 private:
   /** Without std::complex's checks for infinities. */
-  static std::complex<float> Product(const std::complex<float> & a, const std::complex<float> & b)
+  static std::complex<float>
+  Product(const std::complex<float> & a, const std::complex<float> & b)
   {
     return { a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real() };
   }
 
   /** Lommel's integral, -2 i c int_0^radius J0(2 c r rho) exp(i c rho^2) rho d rho, by three-point Gauss rules. */
-  std::complex<double> Envelope(double r, double radius) const
+  std::complex<double>
+  Envelope(double r, double radius) const
   {
-    const int panels = 2 + static_cast<int>(m_C * radius * (r + radius));
-    const double half = radius / panels / 2;
-    const double node = std::sqrt(0.6);
+    const int            panels = 2 + static_cast<int>(m_C * radius * (r + radius));
+    const double         half = radius / panels / 2;
+    const double         node = std::sqrt(0.6);
     std::complex<double> sum;
     for (int panel = 0; panel < panels; ++panel)
     {
@@ -106,39 +125,49 @@ private:
     return std::complex(0.0, -2 * m_C) * sum;
   }
 
-  double m_Y;
-  double m_C;
-  double m_InverseStep = 0;
+  double                           m_Y;
+  double                           m_C;
+  double                           m_InverseStep = 0;
   std::vector<std::complex<float>> m_Envelope;
-  std::vector<float> m_StepsX2;
+  std::vector<float>               m_StepsX2;
   std::vector<std::complex<float>> m_ChirpX;
 };
 } // namespace
 
-void HologramSimulationSource::SetDiscs(const DiscContainer & discs)
+void
+HologramSimulationSource::SetDiscs(const DiscContainer & discs)
 {
   m_Discs = discs;
   this->Modified();
 }
 
-void HologramSimulationSource::ScatterDiscs(unsigned int count, const std::array<double, 2> & depths, const std::array<double, 2> & diameters)
+void
+HologramSimulationSource::ScatterDiscs(unsigned int                  count,
+                                       const std::array<double, 2> & depths,
+                                       const std::array<double, 2> & diameters)
 {
-  Random random(m_Seed, 0);
-  const auto across = [&](unsigned int axis) {
-    return m_Spacing[axis] * random.Uniform({ -0.5, static_cast<double>(m_Size[axis]) - 0.5 });
-  };
+  Random     random(m_Seed, 0);
+  const auto across = [&](unsigned int axis)
+  { return m_Spacing[axis] * random.Uniform({ -0.5, static_cast<double>(m_Size[axis]) - 0.5 }); };
   DiscContainer discs(count);
-  for (HologramDisc & disc : discs) { disc = { across(0), across(1), random.Uniform(depths), random.Uniform(diameters) }; }
+  for (HologramDisc & disc : discs)
+  {
+    disc = { across(0), across(1), random.Uniform(depths), random.Uniform(diameters) };
+  }
   this->SetDiscs(discs);
 }
 
-void HologramSimulationSource::GenerateOutputInformation()
+void
+HologramSimulationSource::GenerateOutputInformation()
 {
   om::VerifyPositive("wavelength", m_Wavelength);
   om::VerifyPositive("refractive index", m_RefractiveIndex);
   om::VerifyLight(m_Wavelength / m_RefractiveIndex, { m_Spacing[0], m_Spacing[1] });
   om::VerifySize(m_Size[0], m_Size[1]);
-  if (!std::isfinite(m_Noise) || m_Noise < 0) { om::Fail("The noise is ", m_Noise, ", but must be zero or more."); }
+  if (!std::isfinite(m_Noise) || m_Noise < 0)
+  {
+    om::Fail("The noise is ", m_Noise, ", but must be zero or more.");
+  }
   for (const HologramDisc & disc : m_Discs)
   {
     om::VerifyPositive("depth of a disc", disc.Depth);
@@ -148,23 +177,30 @@ void HologramSimulationSource::GenerateOutputInformation()
   this->GetOutput()->SetSpacing(m_Spacing);
 }
 
-void HologramSimulationSource::EnlargeOutputRequestedRegion(DataObject * output)
+void
+HologramSimulationSource::EnlargeOutputRequestedRegion(DataObject * output)
 {
   output->SetRequestedRegionToLargestPossibleRegion();
 }
 
-void HologramSimulationSource::GenerateData()
+void
+HologramSimulationSource::GenerateData()
 {
   this->AllocateOutputs();
-  const om::Optics optics{ { int(m_Size[0]), int(m_Size[1]) }, { m_Spacing[0], m_Spacing[1] }, m_Wavelength / m_RefractiveIndex };
+  const om::Optics      optics{ { int(m_Size[0]), int(m_Size[1]) },
+                                { m_Spacing[0], m_Spacing[1] },
+                           m_Wavelength / m_RefractiveIndex };
   std::vector<DiscWave> waves;
   waves.reserve(m_Discs.size());
-  for (const HologramDisc & disc : m_Discs) { waves.emplace_back(disc, optics); }
+  for (const HologramDisc & disc : m_Discs)
+  {
+    waves.emplace_back(disc, optics);
+  }
 
   const om::Execution execution = om::ExecutionOf(this, om::Device::Get(om::Backend::Host));
-  const om::Progress progress = om::ProgressOf(this);
-  const int threads = om::UsableThreads(execution.threads);
-  const int height = optics.size[1];
+  const om::Progress  progress = om::ProgressOf(this);
+  const int           threads = om::UsableThreads(execution.threads);
+  const int           height = optics.size[1];
   for (int band = 0, rows = 8 * threads; band < height; band += rows)
   {
     const int end = std::min(band + rows, height);
@@ -172,22 +208,29 @@ void HologramSimulationSource::GenerateData()
     for (int y = band; y < end; ++y)
     {
       float * pixels = this->GetOutput()->GetBufferPointer() + y * m_Size[0];
-      Random random(m_Seed, 1 + y);
+      Random  random(m_Seed, 1 + y);
       std::generate_n(pixels, m_Size[0], [&] { return static_cast<float>(m_Noise * random.Normal()); });
       std::vector<std::complex<float>> field;
       std::vector<std::complex<float>> scratch;
       for (int sample = y * samples; sample < (y + 1) * samples; ++sample)
       {
         field.assign(m_Size[0] * samples, 1);
-        for (const DiscWave & wave : waves) { wave.Subtract(SamplePosition(sample, m_Spacing[1]), field, scratch); }
-        for (size_t x = 0; x < field.size(); ++x) { pixels[x / samples] += std::norm(field[x]) / (samples * samples); }
+        for (const DiscWave & wave : waves)
+        {
+          wave.Subtract(SamplePosition(sample, m_Spacing[1]), field, scratch);
+        }
+        for (size_t x = 0; x < field.size(); ++x)
+        {
+          pixels[x / samples] += std::norm(field[x]) / (samples * samples);
+        }
       }
     }
     progress(static_cast<float>(end) / static_cast<float>(height));
   }
 }
 
-void HologramSimulationSource::PrintSelf(std::ostream & os, Indent indent) const
+void
+HologramSimulationSource::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
   os << indent << "Size: " << m_Size << '\n';

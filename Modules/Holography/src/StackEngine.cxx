@@ -9,18 +9,24 @@ static_assert(StorePair == int(StackValue::Real) && StoreAmplitude == int(StackV
 
 struct StackEngine::State
 {
-  explicit State(Device & device) : propagator(device) {}
+  explicit State(Device & device)
+    : propagator(device)
+  {
+  }
 
-  void Run(int threads, const Job & job, const HologramInput & input, const Pixels & output, const Progress & progress)
+  void
+  Run(int threads, const Job & job, const HologramInput & input, const Pixels & output, const Progress & progress)
   {
     propagator.Begin(job.optics, job.depths, job.value != StackValue::Real, input, threads);
     Stream & stream = propagator.GetStream();
 
     const auto index = [&](unsigned int axis) { return static_cast<int>(job.region.GetIndex(axis)); };
     const auto size = [&](unsigned int axis) { return static_cast<int>(job.region.GetSize(axis)); };
-    Target target{ index(0), index(1), size(0), size(1), index(2), index(2) + size(2), index(2), size(2), int(job.value) };
+    Target     target{
+      index(0), index(1), size(0), size(1), index(2), index(2) + size(2), index(2), size(2), int(job.value)
+    };
     const size_t planeBytes = (job.value == StackValue::Complex ? sizeof(float2) : sizeof(float)) * size(0) * size(1);
-    const auto reached = [&](int plane) { progress(float(plane - index(2)) / float(size(2))); };
+    const auto   reached = [&](int plane) { progress(float(plane - index(2)) / float(size(2))); };
 
     if (!output.host || stream.GetDevice().IsHost())
     {
@@ -32,20 +38,27 @@ struct StackEngine::State
       constexpr size_t stagingBytes = 256 << 20;
       target.slots = std::min(size(2), 2 * int(std::max<size_t>(1, stagingBytes / planeBytes / 2)));
       stream.GetDevice().Reserve(staging, planeBytes * target.slots);
-      for (const int end = target.endPlane; target.firstPlane < end; target.origin = target.firstPlane = target.endPlane)
+      for (const int end = target.endPlane; target.firstPlane < end;
+           target.origin = target.firstPlane = target.endPlane)
       {
         target.endPlane = std::min(end, target.firstPlane + target.slots);
         propagator.Reconstruct(staging, target, reached);
-        stream.Download(static_cast<char *>(output.host) + planeBytes * (target.firstPlane - index(2)), staging,
+        stream.Download(static_cast<char *>(output.host) + planeBytes * (target.firstPlane - index(2)),
+                        staging,
                         planeBytes * (target.endPlane - target.firstPlane));
       }
     }
-    propagator.End();
+    propagator.VerifyInput();
+    stream.Finish();
   }
 
-  Device & GetDevice() const { return propagator.GetStream().GetDevice(); }
+  Device &
+  GetDevice() const
+  {
+    return propagator.GetStream().GetDevice();
+  }
 
-  Buffer staging;
+  Buffer     staging;
   Propagator propagator;
 };
 
@@ -53,8 +66,14 @@ StackEngine::StackEngine() = default;
 
 StackEngine::~StackEngine() = default;
 
-void StackEngine::Run(const Execution & execution, const Job & job, const HologramInput & input, const Pixels & output, const Progress & progress)
+void
+StackEngine::Run(const Execution &     execution,
+                 const Job &           job,
+                 const HologramInput & input,
+                 const Pixels &        output,
+                 const Progress &      progress)
 {
-  RunWithState(m_State, *execution.device, [&](State & state) { state.Run(execution.threads, job, input, output, progress); });
+  RunWithState(
+    m_State, *execution.device, [&](State & state) { state.Run(execution.threads, job, input, output, progress); });
 }
 } // namespace itk::om

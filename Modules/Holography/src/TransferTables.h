@@ -14,9 +14,11 @@ struct TransferTables
 };
 
 /** The wavelet's samples on either side of its centre. */
-int WaveletHalfWidth(const Optics & optics, double depth, int axis);
+int
+WaveletHalfWidth(const Optics & optics, double depth, int axis);
 
-TransferTables MakeTransferTables(const Optics & optics, const Frame & frame, const std::vector<double> & depths, int threads);
+TransferTables
+MakeTransferTables(const Optics & optics, const Frame & frame, const std::vector<double> & depths, int threads);
 } // namespace itk::om
 
 #endif

@@ -24,6 +24,7 @@
 #  define GroupY() ((int)blockIdx.y)
 #  define AtomicAdd atomicAdd
 #  define Float2 make_float2
+#  define LoadOnce __ldcs
 #  define StoreOnce __stcs
 #  define CosSin(turns, cosine, sine) __sincosf(6.283185307f * (turns), sine, cosine)
 
@@ -53,6 +54,7 @@
 #  define GroupY() ((int)get_group_id(1))
 #  define AtomicAdd atomic_add
 #  define Float2(x, y) ((float2)(x, y))
+#  define LoadOnce(address) (*(address))
 #  define StoreOnce(address, value) (*(address) = (value))
 #  define CosSin(turns, cosine, sine) (*(cosine) = cospi(2 * (turns)), *(sine) = sinpi(2 * (turns)))
 
@@ -63,32 +65,65 @@
 #  include <cmath>
 
 #  define OM_KERNEL(groupSize) inline void
+#  define OM_KERNEL_RESIDENT(groupSize, groups) inline void
 #  define OM_FUNCTION inline
 #  define OM_GLOBAL
 #  define OM_LOCAL
 #  define OM_LOCAL_ARRAY(type, name, count) type name[count]
 #  define OM_UNROLL _Pragma("GCC unroll 16")
-#  define OM_BEGIN_KERNELS namespace itk::om {
+#  define OM_BEGIN_KERNELS                                                                                             \
+    namespace itk::om                                                                                                  \
+    {
 #  define OM_END_KERNELS }
 
 namespace itk::om
 {
 using std::fabs, std::floor, std::isfinite, std::max, std::min, std::sqrt;
 
-struct float2 { float x, y; };
+struct float2
+{
+  float x, y;
+};
 
-struct float4 { float x, y, z, w; };
+struct float4
+{
+  float x, y, z, w;
+};
 
 inline thread_local int hostGroup[2];
 
-inline void Barrier() {}
-constexpr int ItemId() { return 0; }
-constexpr int GroupSize() { return 1; }
-inline int GroupX() { return hostGroup[0]; }
-inline int GroupY() { return hostGroup[1]; }
-inline float2 Float2(float x, float y) { return { x, y }; }
+inline void
+Barrier()
+{
+}
+constexpr int
+ItemId()
+{
+  return 0;
+}
+constexpr int
+GroupSize()
+{
+  return 1;
+}
+inline int
+GroupX()
+{
+  return hostGroup[0];
+}
+inline int
+GroupY()
+{
+  return hostGroup[1];
+}
+inline float2
+Float2(float x, float y)
+{
+  return { x, y };
+}
 
-inline unsigned AtomicAdd(unsigned * counter, unsigned value)
+inline unsigned
+AtomicAdd(unsigned * counter, unsigned value)
 {
   unsigned before = 0;
 #  pragma omp atomic capture
@@ -99,7 +134,8 @@ inline unsigned AtomicAdd(unsigned * counter, unsigned value)
   return before;
 }
 
-inline void CosSin(float turns, float * cosine, float * sine)
+inline void
+CosSin(float turns, float * cosine, float * sine)
 {
   *cosine = std::cos(6.283185307f * turns);
   *sine = std::sin(6.283185307f * turns);
@@ -113,17 +149,27 @@ inline void CosSin(float turns, float * cosine, float * sine)
 
 OM_BEGIN_KERNELS
 
-/** The sum over a group whose size is a power of two, for every item, in a fixed order. */
-OM_FUNCTION float GroupSum(float value, OM_LOCAL float * scratch)
+/** The sum over the group, for every item, in a fixed order. `scratch` has a float for each item. */
+OM_FUNCTION float
+GroupSum(float value, OM_LOCAL float * scratch)
 {
+  const int parts = min(GroupSize(), 16);
   scratch[ItemId()] = value;
   Barrier();
-  for (int reach = GroupSize() / 2; reach > 0; reach /= 2)
+  if (ItemId() < parts)
   {
-    if (ItemId() < reach) { scratch[ItemId()] += scratch[ItemId() + reach]; }
-    Barrier();
+    for (int item = ItemId() + parts; item < GroupSize(); item += parts)
+    {
+      value += scratch[item];
+    }
+    scratch[ItemId()] = value;
   }
-  const float sum = scratch[0];
+  Barrier();
+  float sum = 0;
+  for (int part = 0; part < parts; ++part)
+  {
+    sum += scratch[part];
+  }
   Barrier();
   return sum;
 }

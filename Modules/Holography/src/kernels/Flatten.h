@@ -14,38 +14,55 @@ enum
 #undef OM_ENUMERATOR
 };
 
-enum { FlattenGroupSize = 256, FlattenBlock = 2048 };
+enum
+{
+  FlattenGroupSize = 256,
+  FlattenBlock = 2048
+};
 
 /** Group g does the blocks g, g + groups, ..., and leaves the sum, the sum of magnitudes and the count of their valid
  * pixels in sums[g]. A pixel is NaN if it is not finite or its background is dead. */
 OM_KERNEL(FlattenGroupSize)
-Flatten(OM_GLOBAL const void * pixels, int type, int count, int groups, int hasBackground, OM_GLOBAL const float * background,
-        OM_GLOBAL const float4 * backgroundLevel, OM_GLOBAL float * image, OM_GLOBAL float4 * sums)
+Flatten(OM_GLOBAL const void *   pixels,
+        int                      type,
+        int                      count,
+        int                      groups,
+        int                      hasBackground,
+        OM_GLOBAL const float *  background,
+        OM_GLOBAL const float4 * backgroundLevel,
+        OM_GLOBAL float *        image,
+        OM_GLOBAL float4 *       sums)
 {
   OM_LOCAL_ARRAY(float, scratch, FlattenGroupSize);
   const float dead = hasBackground ? backgroundLevel->x / 16 : 0;
-  float sum = 0;
-  float magnitude = 0;
-  float valid = 0;
+  float       sum = 0;
+  float       magnitude = 0;
+  float       valid = 0;
   for (int start = GroupX() * FlattenBlock; start < count; start += groups * FlattenBlock)
   {
-    const int length = min(count - start, (int)FlattenBlock);
+    const int         length = min(count - start, (int)FlattenBlock);
     OM_GLOBAL float * block = image + start;
-#define OM_CONVERT(name, Type) \
-  if (type == Pixel##name) \
-  { \
-    OM_FOR_ITEMS(i, length) { block[i] = (float)((OM_GLOBAL const Type *)pixels)[start + i]; } \
+#define OM_CONVERT(name, Type)                                                                                         \
+  if (type == Pixel##name)                                                                                             \
+  {                                                                                                                    \
+    OM_FOR_ITEMS (i, length)                                                                                           \
+    {                                                                                                                  \
+      block[i] = (float)((OM_GLOBAL const Type *)pixels)[start + i];                                                   \
+    }                                                                                                                  \
   }
     OM_PIXEL_TYPES(OM_CONVERT)
 #undef OM_CONVERT
     if (hasBackground)
     {
-      OM_FOR_ITEMS(i, length) { block[i] /= background[start + i] > dead ? background[start + i] : NAN; }
+      OM_FOR_ITEMS (i, length)
+      {
+        block[i] /= background[start + i] > dead ? background[start + i] : NAN;
+      }
     }
     float blockSum = 0;
     float blockMagnitude = 0;
-    int blockValid = 0;
-    OM_FOR_ITEMS(i, length)
+    int   blockValid = 0;
+    OM_FOR_ITEMS (i, length)
     {
       if (isfinite(block[i]))
       {
@@ -53,7 +70,10 @@ Flatten(OM_GLOBAL const void * pixels, int type, int count, int groups, int hasB
         blockMagnitude += fabs(block[i]);
         ++blockValid;
       }
-      else { block[i] = NAN; }
+      else
+      {
+        block[i] = NAN;
+      }
     }
     sum += blockSum;
     magnitude += blockMagnitude;
@@ -78,7 +98,7 @@ FindLevel(OM_GLOBAL const float4 * sums, int groups, OM_GLOBAL float4 * level)
   float sum = 0;
   float magnitude = 0;
   float valid = 0;
-  OM_FOR_ITEMS(group, groups)
+  OM_FOR_ITEMS (group, groups)
   {
     sum += sums[group].x;
     magnitude += sums[group].y;

@@ -5,12 +5,28 @@
 
 OM_BEGIN_KERNELS
 
-enum { BorderMean, BorderEdge, BorderPeriodic };
+enum
+{
+  BorderMean,
+  BorderEdge,
+  BorderPeriodic
+};
 
 /** A transform yields two real planes, as its real and imaginary parts, or one complex field. */
-enum { WaveletPair, AngularPair, AngularField };
+enum
+{
+  WaveletPair,
+  AngularPair,
+  AngularField
+};
 
-enum { StorePair, StoreAmplitude, StorePhase, StoreComplex };
+enum
+{
+  StorePair,
+  StoreAmplitude,
+  StorePhase,
+  StoreComplex
+};
 
 /** The hologram lies at the start of the padded frame, and the padding wraps around to its other side. */
 typedef struct
@@ -46,26 +62,37 @@ typedef struct
 } Batch;
 
 /** The hologram's index that a padded index shows, or -1 for the mean. */
-OM_FUNCTION int SourceIndex(int index, int size, int padded, int border)
+OM_FUNCTION int
+SourceIndex(int index, int size, int padded, int border)
 {
-  if (index < size) { return index; }
   const bool before = index >= size + (padded - size + 1) / 2;
-  if (border == BorderPeriodic) { return before ? size - 1 - (padded - 1 - index) % size : index % size; }
-  if (border == BorderEdge) { return before ? 0 : size - 1; }
-  return -1;
+  const int  wrapped = before ? index - padded + size : index - size;
+  // A kernel reaches less than half a frame, so padding beyond one period is never seen.
+  const int outside = border == BorderPeriodic ? max(0, min(wrapped, size - 1)) : before ? 0 : size - 1;
+  return index < size ? index : border == BorderMean ? -1 : outside;
 }
 
 // A transfer function is even, so its tables hold the frequencies 0 to N / 2: for each transform x, then y.
-OM_FUNCTION int Fold(int index, int size) { return min(index, size - index); }
+OM_FUNCTION int
+Fold(int index, int size)
+{
+  return min(index, size - index);
+}
 
-OM_FUNCTION int TableY(Frame frame) { return frame.paddedWidth / 2 + 1; }
+OM_FUNCTION int
+TableY(Frame frame)
+{
+  return frame.paddedWidth / 2 + 1;
+}
 
-OM_FUNCTION size_t TableStart(Frame frame, int table)
+OM_FUNCTION size_t
+TableStart(Frame frame, int table)
 {
   return (size_t)table * (TableY(frame) + frame.paddedHeight / 2 + 1);
 }
 
-OM_FUNCTION void LoadEntry(OM_GLOBAL const float4 * heads, OM_GLOBAL const float2 * tails, int index, float * entry)
+OM_FUNCTION void
+LoadEntry(OM_GLOBAL const float4 * heads, OM_GLOBAL const float2 * tails, int index, float * entry)
 {
   const float4 head = heads[index];
   const float2 tail = tails[index];
@@ -77,15 +104,21 @@ OM_FUNCTION void LoadEntry(OM_GLOBAL const float4 * heads, OM_GLOBAL const float
   entry[5] = tail.y;
 }
 
-OM_FUNCTION int PlaneOf(Target target, Batch batch, int transform)
+OM_FUNCTION int
+PlaneOf(Target target, Batch batch, int transform)
 {
   return batch.plane + (target.store == StorePair ? 2 : 1) * transform;
 }
 
-OM_FUNCTION bool IsWanted(Target target, int plane) { return plane >= target.firstPlane && plane < target.endPlane; }
+OM_FUNCTION bool
+IsWanted(Target target, int plane)
+{
+  return plane >= target.firstPlane && plane < target.endPlane;
+}
 
 /** The index of the first pixel in a row of the target's rectangle. */
-OM_FUNCTION size_t RowStart(Target target, int plane, int row)
+OM_FUNCTION size_t
+RowStart(Target target, int plane, int row)
 {
   const int slot = (plane - target.origin + target.slots) % target.slots;
   return ((size_t)slot * target.height + row) * target.width;

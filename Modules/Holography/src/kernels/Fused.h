@@ -27,14 +27,17 @@ enum
 };
 
 // A loop over butterflies whose bounds the compiler knows.
-#define OM_FOR_BUTTERFLIES(index, count, items) \
-  _Pragma("unroll 1") for (unsigned first = 0, index = ItemId(); first < (count) && ((count) % (items) == 0 || index < (count)); first += (items), index += (items))
+#define OM_FOR_BUTTERFLIES(index, count, items)                                                                        \
+  _Pragma("unroll 1") for (unsigned first = 0, index = ItemId();                                                       \
+                           first < (count) && ((count) % (items) == 0 || index < (count));                             \
+                           first += (items), index += (items))
 
 /** Stores element k of a butterfly at to[k * step], rotated by k * turns. */
-OM_FUNCTION void StoreRotated(const float * re, const float * im, int count, float turns, OM_LOCAL float2 * to, int step)
+OM_FUNCTION void
+StoreRotated(const float * re, const float * im, int count, float turns, OM_LOCAL float2 * to, int step)
 {
   float2 twiddles[Radix > 16 ? Radix : 16];
-  float cosine, sine;
+  float  cosine, sine;
   CosSin(turns, &cosine, &sine);
   to[0] = Float2(re[0], im[0]);
   OM_UNROLL
@@ -46,7 +49,8 @@ OM_FUNCTION void StoreRotated(const float * re, const float * im, int count, flo
 }
 
 /** Takes the elements j + n Block of a line. */
-OM_FUNCTION void FirstStage(const float2 * values, unsigned j, OM_LOCAL float2 * line)
+OM_FUNCTION void
+FirstStage(const float2 * values, unsigned j, OM_LOCAL float2 * line)
 {
   float re[16], im[16];
   OM_UNROLL
@@ -59,7 +63,8 @@ OM_FUNCTION void FirstStage(const float2 * values, unsigned j, OM_LOCAL float2 *
   StoreRotated(re, im, 16, (float)j * (1.0f / Length), line + j, BlockPitch);
 }
 
-OM_FUNCTION void LoadLocal(OM_LOCAL const float2 * from, int step, int count, float * re, float * im)
+OM_FUNCTION void
+LoadLocal(OM_LOCAL const float2 * from, int step, int count, float * re, float * im)
 {
   OM_UNROLL
   for (int n = 0; n < count; ++n)
@@ -70,13 +75,14 @@ OM_FUNCTION void LoadLocal(OM_LOCAL const float2 * from, int step, int count, fl
   }
 }
 
-OM_FUNCTION void MiddleStage(OM_LOCAL float2 * lines, unsigned count, int pitch, unsigned items)
+OM_FUNCTION void
+MiddleStage(OM_LOCAL float2 * lines, unsigned count, int pitch, unsigned items)
 {
   Barrier();
   OM_FOR_BUTTERFLIES(b, 256 * count, items)
   {
     OM_LOCAL float2 * at = lines + b / 256 * pitch + b / 16 % 16 * BlockPitch + b % 16;
-    float re[Radix], im[Radix];
+    float             re[Radix], im[Radix];
     LoadLocal(at, 16, Radix, re, im);
     OM_DFT(OM_VARIANT)(re, im);
     StoreRotated(re, im, Radix, (float)(b % 16) * (1.0f / Block), at, 16);
@@ -85,14 +91,21 @@ OM_FUNCTION void MiddleStage(OM_LOCAL float2 * lines, unsigned count, int pitch,
 }
 
 /** Yields the elements j + k Block of the line's transform. */
-OM_FUNCTION void LastStage(OM_LOCAL const float2 * line, unsigned j, float * re, float * im)
+OM_FUNCTION void
+LastStage(OM_LOCAL const float2 * line, unsigned j, float * re, float * im)
 {
   LoadLocal(line + j % 16 * BlockPitch + j / 16 * 16, 1, 16, re, im);
   Dft16(re, im);
 }
 
-OM_FUNCTION void LoadFiltered(OM_GLOBAL const float2 * from, int transfer, const float * x, OM_GLOBAL const float4 * heads,
-                              OM_GLOBAL const float2 * tails, int j, float2 * values)
+OM_FUNCTION void
+LoadFiltered(OM_GLOBAL const float2 * from,
+             int                      transfer,
+             const float *            x,
+             OM_GLOBAL const float4 * heads,
+             OM_GLOBAL const float2 * tails,
+             int                      j,
+             float2 *                 values)
 {
   OM_UNROLL
   for (int n = 0; n < 16; ++n)
@@ -105,18 +118,24 @@ OM_FUNCTION void LoadFiltered(OM_GLOBAL const float2 * from, int transfer, const
 /** Transforms strip GroupY(). Forward, from the rows' transforms to the spectrum. Otherwise from the spectrum, filtered
  * for transform GroupX(), to the rows that the target needs. */
 OM_KERNEL_RESIDENT(ColumnItems, OM_COLUMN_GROUPS_RESIDENT(Radix))
-ColumnPass(OM_GLOBAL const float2 * __restrict__ in, OM_GLOBAL const float4 * __restrict__ heads, OM_GLOBAL const float2 * __restrict__ tails,
-           OM_GLOBAL float2 * __restrict__ out, Frame frame, Batch batch, Target target, int forward)
+ColumnPass(OM_GLOBAL const float2 * __restrict__ in,
+           OM_GLOBAL const float4 * __restrict__ heads,
+           OM_GLOBAL const float2 * __restrict__ tails,
+           OM_GLOBAL float2 * __restrict__ out,
+           Frame  frame,
+           Batch  batch,
+           Target target,
+           int    forward)
 {
   OM_LARGE_LOCAL_ARRAY(float2, lines, ColumnLines * ColumnPitch);
-  const unsigned column = (unsigned)ItemId() % ColumnLines;
+  const unsigned    column = (unsigned)ItemId() % ColumnLines;
   OM_LOCAL float2 * line = lines + column * ColumnPitch;
-  const size_t strip = (size_t)GroupY() * ColumnLines;
+  const size_t      strip = (size_t)GroupY() * ColumnLines;
 
   OM_FOR_BUTTERFLIES(b, Block * ColumnLines, ColumnItems)
   {
     const int j = b / ColumnLines;
-    float2 values[16];
+    float2    values[16];
     if (forward)
     {
       OM_UNROLL
@@ -128,14 +147,20 @@ ColumnPass(OM_GLOBAL const float2 * __restrict__ in, OM_GLOBAL const float4 * __
     }
     else
     {
-      const size_t table = TableStart(frame, batch.table + GroupX());
-      const size_t tableY = table + TableY(frame);
+      const size_t             table = TableStart(frame, batch.table + GroupX());
+      const size_t             tableY = table + TableY(frame);
       OM_GLOBAL const float2 * from = in + strip * Length + b;
-      float x[6];
+      float                    x[6];
       LoadEntry(heads + table, tails + table, Fold((int)strip + column, frame.paddedWidth), x);
       // A constant argument lets the common case compile to straight-line code.
-      if (frame.transfer == WaveletPair) { LoadFiltered(from, WaveletPair, x, heads + tableY, tails + tableY, j, values); }
-      else { LoadFiltered(from, frame.transfer, x, heads + tableY, tails + tableY, j, values); }
+      if (frame.transfer == WaveletPair)
+      {
+        LoadFiltered(from, WaveletPair, x, heads + tableY, tails + tableY, j, values);
+      }
+      else
+      {
+        LoadFiltered(from, frame.transfer, x, heads + tableY, tails + tableY, j, values);
+      }
     }
     FirstStage(values, j, line);
   }
@@ -149,11 +174,14 @@ ColumnPass(OM_GLOBAL const float2 * __restrict__ in, OM_GLOBAL const float4 * __
     if (forward)
     {
       OM_UNROLL
-      for (int k = 0; k < 16; ++k) { out[strip * Length + b + k * Block * ColumnLines] = SpectrumOf(re[k], im[k], frame); }
+      for (int k = 0; k < 16; ++k)
+      {
+        out[strip * Length + b + k * Block * ColumnLines] = SpectrumOf(re[k], im[k], frame);
+      }
     }
     else
     {
-      const int start = (int)b - target.y * ColumnLines;
+      const int          start = (int)b - target.y * ColumnLines;
       OM_GLOBAL float2 * to = out + ((size_t)GroupX() * frame.paddedWidth + strip) * target.height + start;
       OM_UNROLL
       for (int k = 0; k < 16; ++k)
@@ -167,28 +195,39 @@ ColumnPass(OM_GLOBAL const float2 * __restrict__ in, OM_GLOBAL const float4 * __
   }
 }
 
-OM_FUNCTION size_t StripIndex(unsigned x, int row, int rows, int strip)
+OM_FUNCTION size_t
+StripIndex(unsigned x, int row, int rows, int strip)
 {
   const unsigned within = x & (strip - 1);
   return (size_t)(x - within) * rows + row * strip + within;
 }
 
-OM_FUNCTION void StoreRow(Rows rows, int store, int column, int width, const float * re, const float * im)
+OM_FUNCTION void
+StoreRow(Rows rows, int store, int column, int width, const float * re, const float * im)
 {
   rows.first += store == StoreComplex ? 2 * column : column;
   rows.second += column;
   OM_UNROLL
   for (int k = 0; k < 16; ++k)
   {
-    if ((unsigned)(column + k * Block) < (unsigned)width) { StorePixel(rows, store, k * Block, re[k], im[k]); }
+    if ((unsigned)(column + k * Block) < (unsigned)width)
+    {
+      StorePixel(rows, store, k * Block, re[k], im[k]);
+    }
   }
 }
 
 /** Transforms the rows of group GroupX(). Forward, from the image to the strips. Otherwise from the strips of transform
  * GroupY() to the image. */
 OM_KERNEL_RESIDENT(RowItems, OM_ROW_GROUPS_RESIDENT(Radix))
-RowPass(OM_GLOBAL float2 * __restrict__ strips, OM_GLOBAL float * __restrict__ image, OM_GLOBAL const float4 * __restrict__ level, Frame frame,
-        Batch batch, Target target, int strip, int forward)
+RowPass(OM_GLOBAL float2 * __restrict__ strips,
+        OM_GLOBAL float * __restrict__ image,
+        OM_GLOBAL const float4 * __restrict__ level,
+        Frame  frame,
+        Batch  batch,
+        Target target,
+        int    strip,
+        int    forward)
 {
   OM_LARGE_LOCAL_ARRAY(float2, lines, RowLines * RowPitch);
   strips += (size_t)GroupY() * Length * target.height;
@@ -198,20 +237,33 @@ RowPass(OM_GLOBAL float2 * __restrict__ strips, OM_GLOBAL float * __restrict__ i
   {
     const int row = min(GroupX() * RowLines + (int)(b % RowLines), target.height - 1);
     const int j = b / RowLines;
-    float2 values[16];
+    float2    values[16];
     if (forward)
     {
+      // Loads first, and without branches, so that they are all under way at once.
+      int sources[16];
       OM_UNROLL
       for (int n = 0; n < 16; ++n)
       {
-        values[n] = Float2(PaddedContrast(image + (size_t)row * frame.width, j + n * Block, frame, level->w), 0);
+        sources[n] = SourceIndex(j + n * Block, frame.width, Length, frame.border);
+        values[n].x = image[(size_t)row * frame.width + max(sources[n], 0)];
+      }
+      const float inverseMean = level->w;
+      OM_UNROLL
+      for (int n = 0; n < 16; ++n)
+      {
+        values[n] = Float2(sources[n] < 0 ? 0.0f : Contrast(values[n].x, inverseMean), 0);
       }
     }
     else
     {
+      // With two rows to a group, the next group needs the rest of each cache line.
       OM_GLOBAL const float2 * from = strips + StripIndex(j, row, target.height, strip);
       OM_UNROLL
-      for (int n = 0; n < 16; ++n) { values[n] = from[n * step]; }
+      for (int n = 0; n < 16; ++n)
+      {
+        values[n] = RowLines > 2 ? LoadOnce(from + n * step) : from[n * step];
+      }
     }
     FirstStage(values, j, lines + b % RowLines * RowPitch);
   }
@@ -220,21 +272,32 @@ RowPass(OM_GLOBAL float2 * __restrict__ strips, OM_GLOBAL float * __restrict__ i
 
   OM_FOR_BUTTERFLIES(b, Block * RowLines, RowItems)
   {
-    const int row = GroupX() * RowLines + b / Block;
-    const int j = b % Block;
-    float re[16], im[16];
-    LastStage(lines + b / Block * RowPitch, j, re, im);
+    // Neighbouring items write neighbouring addresses: along a row in the image, across rows in a strip.
+    const int line = forward ? b % RowLines : b / Block;
+    const int j = forward ? b / RowLines : b % Block;
+    const int row = GroupX() * RowLines + line;
+    float     re[16], im[16];
+    LastStage(lines + line * RowPitch, j, re, im);
     if (row < target.height && forward)
     {
       OM_GLOBAL float2 * to = strips + StripIndex(j, row, target.height, strip);
       OM_UNROLL
-      for (int k = 0; k < 16; ++k) { to[k * step] = Float2(re[k], im[k]); }
+      for (int k = 0; k < 16; ++k)
+      {
+        to[k * step] = Float2(re[k], im[k]);
+      }
     }
     else if (row < target.height)
     {
       const Rows rows = RowsOf(image, target, PlaneOf(target, batch, GroupY()), row);
-      if (target.store == StorePair) { StoreRow(rows, StorePair, j - target.x, target.width, re, im); }
-      else { StoreRow(rows, target.store, j - target.x, target.width, re, im); }
+      if (target.store == StorePair)
+      {
+        StoreRow(rows, StorePair, j - target.x, target.width, re, im);
+      }
+      else
+      {
+        StoreRow(rows, target.store, j - target.x, target.width, re, im);
+      }
     }
   }
 }

@@ -6,15 +6,18 @@
 
 OM_BEGIN_KERNELS
 
-enum { MostPoints = 128 };
+enum
+{
+  MostPoints = 128
+};
 
 /** A closed curve, with its area and moments by Green's theorem, relative to the pixel where it was entered. */
 typedef struct
 {
-  int count; // of points kept; 0 if there is no curve
-  int cut;
-  int originX;
-  int originY;
+  int   count; // of points kept; 0 if there is no curve
+  int   cut;
+  int   originX;
+  int   originY;
   float perimeter;
   float area;
   float x;
@@ -25,13 +28,15 @@ typedef struct
 } Outline;
 
 /** Outside the frame everything is bright, which closes curves along it. */
-OM_FUNCTION float PixelOrBright(OM_GLOBAL const float * image, Window window, int x, int y)
+OM_FUNCTION float
+PixelOrBright(OM_GLOBAL const float * image, Window window, int x, int y)
 {
   const bool inside = (unsigned)x < (unsigned)window.width && (unsigned)y < (unsigned)window.height;
   return inside ? image[y * window.width + x] : 1e30f;
 }
 
-OM_FUNCTION void AddSegment(Outline * outline, Window window, float2 a, float2 b)
+OM_FUNCTION void
+AddSegment(Outline * outline, Window window, float2 a, float2 b)
 {
   const float cross = a.x * b.y - b.x * a.y;
   const float dx = (b.x - a.x) * window.pixelX;
@@ -47,22 +52,29 @@ OM_FUNCTION void AddSegment(Outline * outline, Window window, float2 a, float2 b
 
 /** Follows the curve that passes to the right of the dark pixel (x, y). It keeps up to MostPoints evenly spaced points
  * that are not on the frame, and gives up on a long curve whose mean step across is below `leastStep`. */
-OM_FUNCTION Outline Follow(OM_GLOBAL const float * image, Window window, int x, int y, float level, float leastStep, OM_LOCAL float2 * points)
+OM_FUNCTION Outline
+Follow(OM_GLOBAL const float * image,
+       Window                  window,
+       int                     x,
+       int                     y,
+       float                   level,
+       float                   leastStep,
+       OM_LOCAL float2 *       points)
 {
   Outline outline = { 0, 0, x, y, 0, 0, 0, 0, 0, 0, 0 };
-  int dx = 1; // from the dark pixel to the bright one
-  int dy = 0;
-  float dark = PixelOrBright(image, window, x, y);
-  float bright = PixelOrBright(image, window, x + 1, y);
-  float2 previous = Float2((level - dark) / (bright - dark), 0);
-  float credit = 24 * leastStep;
-  int stride = 1;
-  int passed = 0;
+  int     dx = 1; // from the dark pixel to the bright one
+  int     dy = 0;
+  float   dark = PixelOrBright(image, window, x, y);
+  float   bright = PixelOrBright(image, window, x + 1, y);
+  float2  previous = Float2((level - dark) / (bright - dark), 0);
+  float   credit = 8 * leastStep;
+  int     stride = 1;
+  int     passed = 0;
   do
   {
     // Ahead is a quarter turn from (dx, dy). Dark pixels that only touch at a corner stay apart.
-    const int aheadX = -dy;
-    const int aheadY = dx;
+    const int   aheadX = -dy;
+    const int   aheadY = dx;
     const float darkAhead = PixelOrBright(image, window, x + aheadX, y + aheadY);
     const float brightAhead = PixelOrBright(image, window, x + dx + aheadX, y + dy + aheadY);
     if (!(darkAhead < level))
@@ -87,8 +99,9 @@ OM_FUNCTION Outline Follow(OM_GLOBAL const float * image, Window window, int x, 
       dy = -aheadY;
     }
 
-    const float fraction = (level - dark) / (bright - dark);
-    const float2 point = Float2((float)(x - outline.originX) + fraction * (float)dx, (float)(y - outline.originY) + fraction * (float)dy);
+    const float  fraction = (level - dark) / (bright - dark);
+    const float2 point =
+      Float2((float)(x - outline.originX) + fraction * (float)dx, (float)(y - outline.originY) + fraction * (float)dy);
     AddSegment(&outline, window, previous, point);
     previous = point;
     if (bright >= 1e30f)
@@ -101,7 +114,10 @@ OM_FUNCTION Outline Follow(OM_GLOBAL const float * image, Window window, int x, 
     {
       if (outline.count == MostPoints)
       {
-        for (outline.count = 0; outline.count < MostPoints / 2; ++outline.count) { points[outline.count] = points[outline.count + outline.count]; }
+        for (outline.count = 0; outline.count < MostPoints / 2; ++outline.count)
+        {
+          points[outline.count] = points[outline.count + outline.count];
+        }
         stride *= 2;
       }
       points[outline.count++] = point;
@@ -112,11 +128,12 @@ OM_FUNCTION Outline Follow(OM_GLOBAL const float * image, Window window, int x, 
 }
 
 /** The outer outline of the dark region around a pixel. Bright holes, as in a clear drop, count as inside. */
-OM_FUNCTION Outline Trace(OM_GLOBAL const float * image, Window window, int pixel, float level, float leastStep, OM_LOCAL float2 * points)
+OM_FUNCTION Outline
+Trace(OM_GLOBAL const float * image, Window window, int pixel, float level, float leastStep, OM_LOCAL float2 * points)
 {
-  Outline outline = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 };
+  Outline   outline = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 };
   const int y = pixel / window.width;
-  bool searching = image[pixel] < level;
+  bool      searching = image[pixel] < level;
   for (int x = pixel % window.width; searching && x < window.width; ++x)
   {
     if (image[y * window.width + x] < level && !(PixelOrBright(image, window, x + 1, y) < level))

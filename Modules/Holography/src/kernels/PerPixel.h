@@ -6,21 +6,26 @@
 #include "kernels/ScalarReal.h"
 #include "kernels/Transfer.h"
 
-OM_FUNCTION float PaddedContrast(OM_GLOBAL const float * row, int x, Frame frame, float inverseMean)
-{
-  const int source = SourceIndex(x, frame.width, frame.paddedWidth, frame.border);
-  return source < 0 ? 0.0f : Contrast(row[source], inverseMean);
-}
-
-OM_FUNCTION float2 SpectrumOf(float re, float im, Frame frame)
+OM_FUNCTION float2
+SpectrumOf(float re, float im, Frame frame)
 {
   ToSpectrum(frame, &re, &im);
   return Float2(re, im);
 }
 
-OM_FUNCTION float2 Product(float2 a, float2 b) { return Float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+OM_FUNCTION float2
+Product(float2 a, float2 b)
+{
+  return Float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
 
-OM_FUNCTION float2 Filtered(float2 value, int transfer, const float * x, OM_GLOBAL const float4 * heads, OM_GLOBAL const float2 * tails, int indexY)
+OM_FUNCTION float2
+Filtered(float2                   value,
+         int                      transfer,
+         const float *            x,
+         OM_GLOBAL const float4 * heads,
+         OM_GLOBAL const float2 * tails,
+         int                      indexY)
 {
   float y[6];
   float re, im;
@@ -34,11 +39,12 @@ typedef struct
 {
   OM_GLOBAL float * first;
   OM_GLOBAL float * second;
-  bool firstWanted;
-  bool secondWanted;
+  bool              firstWanted;
+  bool              secondWanted;
 } Rows;
 
-OM_FUNCTION Rows RowsOf(OM_GLOBAL float * output, Target target, int plane, int row)
+OM_FUNCTION Rows
+RowsOf(OM_GLOBAL float * output, Target target, int plane, int row)
 {
   Rows rows;
   rows.first = output + RowStart(target, plane, row) * (target.store == StoreComplex ? 2 : 1);
@@ -48,12 +54,22 @@ OM_FUNCTION Rows RowsOf(OM_GLOBAL float * output, Target target, int plane, int 
   return rows;
 }
 
-OM_FUNCTION void StorePixel(Rows rows, int store, int column, float re, float im)
+OM_FUNCTION void
+StorePixel(Rows rows, int store, int column, float re, float im)
 {
   Finish(store, &re, &im);
-  if (store == StoreComplex) { StoreOnce((OM_GLOBAL float2 *)rows.first + column, Float2(re, im)); }
-  else if (rows.firstWanted) { StoreOnce(rows.first + column, re); }
-  if (store == StorePair && rows.secondWanted) { StoreOnce(rows.second + column, im); }
+  if (store == StoreComplex)
+  {
+    StoreOnce((OM_GLOBAL float2 *)rows.first + column, Float2(re, im));
+  }
+  else if (rows.firstWanted)
+  {
+    StoreOnce(rows.first + column, re);
+  }
+  if (store == StorePair && rows.secondWanted)
+  {
+    StoreOnce(rows.second + column, im);
+  }
 }
 
 #endif
