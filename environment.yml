@@ -16,13 +16,18 @@ dependencies:
   - gtest=1.17
   - ocl-icd=2.3
   - python=3.12
-  - numpy=1.26
+  - numpy=2
   - scipy=1.17
+  - scikit-image=0.26
   - pillow=12
-  - pynrrd=1.1
   - pytest=9
   # Lint
   - clang-format=21
   - clang-tools=21
   - ruff=0.16
   - mypy=1.20
+  # More of the tests' oracles, whose conda-forge builds conflict with the above
+  - pip
+  - pip:
+      - opencv-python-headless==5.1.0.95
+      - pynrrd==1.1.3

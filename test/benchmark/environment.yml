@@ -5,7 +5,9 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
+  - numpy=2
+  - scipy=1.17
   - pip
   - pip:
-      - scipy==1.17.1
+      - opencv-python-headless==5.1.0.95
       - pyholoscope==1.1.3

@@ -25,7 +25,7 @@ def factors(size, depth):
 
 
 def padded_sizes(size, primes, count):
-    """The smallest even, smooth sizes that hold the farthest plane's kernel, the next of 2s and 3s, and one of 2s and a 3."""
+    """Sizes that hold the farthest kernel: the smallest even, smooth ones, and the next with few 3s beside the 2s."""
 
     def smooth(n, allowed):
         for prime in allowed:
