@@ -24,6 +24,7 @@ dependencies:
   # Lint
   - clang-format=21
   - clang-tools=21
+  - clang-21
   - ruff=0.16
   - mypy=1.20
   # More of the tests' oracles, whose conda-forge builds conflict with the above

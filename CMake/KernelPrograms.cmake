@@ -19,11 +19,11 @@ add_custom_command(OUTPUT ${om_kernel_dir}/Butterflies.h
 target_sources(OpticalMetrology PRIVATE ${om_kernel_dir}/Butterflies.h)
 target_include_directories(OpticalMetrology PRIVATE Modules/Device/src ${om_kernel_dir})
 
-# om_add_program(<name> <source> [FAST_MATH] [VARIANTS <integer>...])
+# om_add_program(<name> <source> [FAST_MATH] [NO_FMA] [VARIANTS <integer>...])
 # Defines itk::om::<name>Program. The source is compiled once for each variant, with OM_VARIANT defined.
-# FAST_MATH lets CUDA divide and take roots to 2 ulp, as OpenCL always may.
+# FAST_MATH lets CUDA divide and take roots to 2 ulp, as OpenCL always may. NO_FMA keeps it from fusing operations.
 function(om_add_program name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH" "" VARIANTS)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH;NO_FMA" "" VARIANTS)
   if(NOT arg_VARIANTS)
     set(arg_VARIANTS 0)
   endif()
@@ -39,6 +39,9 @@ function(om_add_program name source)
     if(arg_FAST_MATH)
       list(APPEND flags --prec-div=false --prec-sqrt=false --ftz=true)
     endif()
+    if(arg_NO_FMA)
+      list(APPEND flags --fmad=false)
+    endif()
     foreach(code IN LISTS OpticalMetrology_CUDA_ARCHITECTURES)
       string(REPLACE sm_ compute_ architecture ${code})
       list(APPEND flags -gencode=arch=${architecture},code=${code})
@@ -48,6 +51,7 @@ function(om_add_program name source)
       add_custom_command(
         OUTPUT ${binary}
         COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER} -x cu -std=c++17 -fatbin -compress-mode=size
+                --diag-suppress=173,177,186,514
                 ${flags} -DOM_VARIANT=${variant} -MD -MF ${binary}.d -o ${binary} ${source}
         DEPENDS ${source} ${om_kernel_dir}/Butterflies.h
         DEPFILE ${binary}.d

@@ -1,4 +1,5 @@
 # The one table of input pixel types, as name=C++ type. The kernels' dispatch and the factories follow it.
+# Double stays last.
 set(OpticalMetrology_PIXEL_TYPES
     "UInt8=unsigned char"
     "Int8=signed char"
@@ -7,6 +8,7 @@ set(OpticalMetrology_PIXEL_TYPES
     "Float=float"
     "Double=double")
 
+list(LENGTH OpticalMetrology_PIXEL_TYPES OpticalMetrology_PIXEL_TYPE_COUNT)
 set(rows)
 foreach(entry IN LISTS OpticalMetrology_PIXEL_TYPES)
   string(REPLACE "=" ", " entry "${entry}")
@@ -17,6 +19,7 @@ file(CONFIGURE OUTPUT ${OpticalMetrology_GENERATED_DIR}/omConfiguration.h CONTEN
 #ifndef omConfiguration_h
 #define omConfiguration_h
 #define OM_VERSION \"${PROJECT_VERSION}\"
+#define OM_PIXEL_TYPE_COUNT ${OpticalMetrology_PIXEL_TYPE_COUNT}
 #define OM_PIXEL_TYPES(X)${rows}
 #endif
 ")

@@ -9,6 +9,11 @@ target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtes
 include(GoogleTest)
 gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST)
 
+add_library(omBridge MODULE bridge/Edges.cxx bridge/Equalization.cxx bridge/Holograms.cxx)
+target_link_libraries(omBridge PRIVATE OpticalMetrology OpenMP::OpenMP_CXX)
+# Its hundreds of thin classes take long to optimise, and gain nothing from it.
+target_compile_options(omBridge PRIVATE -O1)
+
 # om_add_pytest(<file> [<device>...])
 function(om_add_pytest name)
   set(devices ${ARGN})
@@ -22,6 +27,8 @@ function(om_add_pytest name)
 endfunction()
 om_add_pytest(stack cpu cuda opencl)
 om_add_pytest(particles cpu cuda opencl)
+om_add_pytest(edges cpu cuda opencl)
+om_add_pytest(equalization cpu cuda opencl)
 om_add_pytest(accuracy cpu)
 om_add_pytest(files cpu)
 om_add_pytest(simulation cpu)
@@ -30,5 +37,3 @@ add_test(NAME installed_example
          COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR} -DITK_DIR=${ITK_DIR}
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledExample.cmake)
-
-add_subdirectory(benchmark)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from support import missing_device
+from support import DATA, missing_device
 
 
 def pytest_addoption(parser):
-    parser.addoption("--data", type=Path, default=Path(__file__).parents[2] / "shared/data", help="the real images")
+    parser.addoption("--data", type=Path, default=DATA, help="the real images")
     parser.addoption("--device", default="cpu", choices=["cpu", "cuda", "opencl"])
 
 

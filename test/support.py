@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+DATA = Path(__file__).parents[2] / "shared/data"
 HE_NE = ("--wavelength", "632.8nm", "--pixel-size", "10um")
 
 
@@ -45,3 +46,23 @@ def measure(hologram, *options, device="cpu"):
 
 def good(table):
     return table[table["status"] == "ok"]
+
+
+def random_shape(rng, ndim):
+    """Sides of 1, small and odd ones, and multiples of the vector widths."""
+    most = 300 if ndim == 2 else 40
+    return tuple(
+        int(
+            rng.choice(
+                [1, rng.integers(2, 9), rng.integers(9, most), 8 * rng.integers(1, most // 8)], p=[0.05, 0.15, 0.4, 0.4]
+            )
+        )
+        for _ in range(ndim)
+    )
+
+
+def random_image(rng, shape, dtype):
+    """Integers over their whole range, and reals around zero."""
+    if np.dtype(dtype).kind == "f":
+        return rng.normal(10, 100, shape).astype(dtype)
+    return rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)

@@ -12,16 +12,18 @@ namespace itk::om
 {
 namespace
 {
-unsigned int
-ParseCount(const std::string & text)
+template <typename T>
+T
+Parse(const std::string & text)
 {
-  unsigned int count = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  T value = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || *rest != '\0')
   {
-    throw std::invalid_argument("\"" + text + "\" is not a whole number");
+    throw std::invalid_argument("\"" + text + "\" is not a " +
+                                (std::is_integral_v<T> ? "whole number" : "number with a decimal point"));
   }
-  return count;
+  return value;
 }
 
 CLI::Option *
@@ -41,18 +43,25 @@ Add(CLI::App & parser, const Option & option, const Parsed & value)
   return parser.add_option_function<std::string>(option.name, parse, option.help)->type_name(value.placeholder);
 }
 
-/** CLI11 would read 040 as octal. */
-CLI::Option *
-Add(CLI::App & parser, const Option & option, unsigned int * value)
-{
-  return Add(parser, option, Parsed{ "N", [value](const std::string & text) { *value = ParseCount(text); } });
-}
-
 template <typename T>
 CLI::Option *
 Add(CLI::App & parser, const Option & option, T * value)
 {
-  return parser.add_option(option.name, *value, option.help)->type_name(std::is_same_v<T, double> ? "NUMBER" : "FILE");
+  if constexpr (std::is_same_v<T, bool>)
+  {
+    return parser.add_flag(option.name, *value, option.help);
+  }
+  else if constexpr (std::is_arithmetic_v<T>) // CLI11 would read 040 as octal
+  {
+    return Add(
+      parser,
+      option,
+      Parsed{ std::is_integral_v<T> ? "N" : "NUMBER", [value](const std::string & text) { *value = Parse<T>(text); } });
+  }
+  else
+  {
+    return parser.add_option(option.name, *value, option.help)->type_name("FILE");
+  }
 }
 
 int
@@ -98,6 +107,24 @@ Run(int argc, char ** argv, const Application & application)
 }
 } // namespace
 
+double
+ParseNumber(const std::string & text)
+{
+  return Parse<double>(text);
+}
+
+std::vector<unsigned int>
+ParseCounts(const std::string & text)
+{
+  std::vector<unsigned int> counts;
+  std::istringstream        parts(text + 'x');
+  for (std::string part; std::getline(parts, part, 'x');)
+  {
+    counts.push_back(Parse<unsigned int>(part));
+  }
+  return counts;
+}
+
 Parsed
 AsLength(double & length)
 {
@@ -138,9 +165,12 @@ AsSize(std::array<unsigned int, 2> & size)
   return { "N[xN]",
            [&size](const std::string & text)
            {
-             const size_t split = text.find('x');
-             size[0] = ParseCount(text.substr(0, split));
-             size[1] = split == std::string::npos ? size[0] : ParseCount(text.substr(split + 1));
+             const std::vector<unsigned int> counts = ParseCounts(text);
+             if (counts.size() > 2)
+             {
+               throw std::invalid_argument("\"" + text + "\" has more than two numbers");
+             }
+             size = { counts.front(), counts.back() };
            } };
 }
 

@@ -29,11 +29,19 @@ struct Option
     Required
   };
 
-  std::string                                                                               name;
-  std::variant<std::string *, std::vector<std::string> *, double *, unsigned int *, Parsed> target;
-  std::string                                                                               help;
-  Presence                                                                                  presence = Optional;
+  std::string                                                                                       name;
+  std::variant<bool *, std::string *, std::vector<std::string> *, double *, unsigned int *, Parsed> target;
+  std::string                                                                                       help;
+  Presence                                                                                          presence = Optional;
 };
+
+// These throw std::invalid_argument.
+double
+ParseNumber(const std::string & text);
+
+/** Whole numbers with an x between them. */
+std::vector<unsigned int>
+ParseCounts(const std::string & text);
 
 Parsed
 AsLength(double & length);

@@ -3,6 +3,7 @@
 
 #include "omDevice.h"
 
+#include <omp.h>
 #include <optional>
 
 namespace itk::om
@@ -27,6 +28,13 @@ ChooseBackend(std::optional<Backend> choice, double secondsOnCpu)
     return Backend::OpenCL;
   }
   return Backend::Host;
+}
+
+/** For a filter at memory speed, which a GPU cannot speed up by as much as its start takes. */
+inline Execution
+ChooseExecution(std::optional<Backend> choice)
+{
+  return { &Device::Get(choice.value_or(Backend::Host)), omp_get_max_threads() };
 }
 
 template <typename TCudaFilter, typename TOpenCLFilter, typename TFilter = typename TCudaFilter::CPUFilterType>

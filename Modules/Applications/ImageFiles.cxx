@@ -1,7 +1,6 @@
 #include "ImageFiles.h"
 
 #include "itkBMPImageIOFactory.h"
-#include "itkImageFileReader.h"
 #include "itkImageFileWriter.h"
 #include "itkJPEGImageIOFactory.h"
 #include "itkMetaImageIOFactory.h"
@@ -9,7 +8,6 @@
 #include "itkNrrdImageIOFactory.h"
 #include "itkPNGImageIOFactory.h"
 #include "itkTIFFImageIOFactory.h"
-#include "itkVectorImage.h"
 #include "omError.h"
 
 #include <cstring>
@@ -76,48 +74,117 @@ VerifyWhole(const ImageIOBase & format, std::ifstream & file)
   }
 }
 
-Image<float, 2>::Pointer
-ToGrey(const VectorImage<float, 3> & source)
+bool
+HasGeometry(const ImageIOBase & format)
 {
-  const auto size = source.GetLargestPossibleRegion().GetSize();
-  auto       grey = Image<float, 2>::New();
-  grey->SetRegions(MakeSize(size[0], size[1]));
-  grey->Allocate();
-  const size_t  channels = source.GetNumberOfComponentsPerPixel();
-  const float * in = source.GetBufferPointer();
-  float *       out = grey->GetBufferPointer();
-  for (size_t i = 0; i < size[0] * size[1]; ++i, in += channels)
+  return !Is(format, { "PNG", "BMP", "TIFF", "JPEG" });
+}
+
+bool
+Holds(const ImageIOBase & format, PixelType type)
+{
+  if (Is(format, { "BMP", "JPEG" }))
   {
-    // Rec. 709, written so that equal channels give exactly their value.
-    out[i] = channels < 3 ? in[0] : in[1] + 0.2126f * (in[0] - in[1]) + 0.0722f * (in[2] - in[1]);
+    return type == PixelType::UInt8;
   }
-  return grey;
+  if (Is(format, { "PNG" }))
+  {
+    return type == PixelType::UInt8 || type == PixelType::UInt16;
+  }
+  return type != PixelType::Double || !Is(format, { "TIFF" });
+}
+
+IOComponentEnum
+ComponentOf(PixelType type)
+{
+  IOComponentEnum component{};
+  WithPixelType(type, [&](auto pixel) { component = ImageIOBase::MapPixelType<decltype(pixel)>::CType; });
+  return component;
 }
 
 void
-CopyGeometry(const ImageBase<3> & from, ImageBase<2> & to)
+SelectEverything(ImageIOBase & format)
 {
-
-  to.SetOrigin(MakePoint(from.GetOrigin()[0], from.GetOrigin()[1]));
-  // A slice that is tilted out of the xy plane has no direction in 2D.
-  if (std::abs(from.GetDirection()[2][2]) > 1 - 1e-6)
+  ImageIORegion region(format.GetNumberOfDimensions());
+  for (unsigned int axis = 0; axis < format.GetNumberOfDimensions(); ++axis)
   {
-    to.SetDirection(ImageBase<2>::DirectionType(from.GetDirection().GetVnlMatrix().extract(2, 2)));
+    region.SetSize(axis, format.GetDimensions(axis));
   }
+  format.SetIORegion(region);
 }
 
-template <typename TImage>
-void
-Write(const TImage * image, const OutputFile & file, unsigned int pieces = 1)
+Raster
+ReadHeader(const ImageIOBase & format)
 {
-  auto writer = ImageFileWriter<TImage>::New();
-  writer->SetInput(image);
-  writer->SetImageIO(FindFormat(file.FinalPath(), IOFileModeEnum::WriteMode));
-  writer->SetFileName(file.DraftPath().string());
-  writer->SetNumberOfStreamDivisions(pieces);
+  Raster image;
+  image.storedDimension = std::clamp(format.GetNumberOfDimensions(), 2U, 3U);
+  const unsigned int axes = std::min(format.GetNumberOfDimensions(), 3U);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    image.size[axis] = format.GetDimensions(axis);
+    if (HasGeometry(format))
+    {
+      // As in ITK's reader, a negative spacing turns its axis around.
+      image.spacing[axis] = std::abs(format.GetSpacing(axis));
+      image.origin[axis] = format.GetOrigin(axis);
+      for (unsigned int i = 0; i < axes; ++i)
+      {
+        image.axes[axis][i] = format.GetDirection(axis)[i] * (format.GetSpacing(axis) < 0 ? -1 : 1);
+      }
+    }
+  }
+  if (image.CountPixels() == 0)
+  {
+    Fail("it has no pixels.");
+  }
+  if (static_cast<size_t>(format.GetImageSizeInPixels()) != image.CountPixels())
+  {
+    Fail("it has more than three dimensions.");
+  }
+  image.channels = format.GetNumberOfComponents();
+  if (format.GetPixelType() == IOPixelEnum::COMPLEX || image.channels > 4)
+  {
+    Fail("its pixels are neither grey nor colour.");
+  }
+  image.type = PixelType::Double;
+  ForEachPixelType(
+    [&](auto pixel)
+    {
+      if (ComponentOf(PixelTypeOf<decltype(pixel)>::value) == format.GetComponentType())
+      {
+        image.type = PixelTypeOf<decltype(pixel)>::value;
+      }
+    });
+  return image;
+}
+
+/** Reads the file's values as doubles if they are of one of these types. */
+template <typename... TIntegers>
+bool
+ReadWideIntegers(ImageIOBase & format, double * values)
+{
+  const auto read = [&](auto integer)
+  {
+    if (format.GetComponentType() != ImageIOBase::MapPixelType<decltype(integer)>::CType)
+    {
+      return false;
+    }
+    std::vector<decltype(integer)> stored(format.GetImageSizeInComponents());
+    format.Read(stored.data());
+    std::copy(stored.begin(), stored.end(), values);
+    return true;
+  };
+  return (read(TIntegers{}) || ...);
+}
+
+/** Runs `write`, and names the file if it fails. */
+template <typename TWrite>
+void
+Write(const OutputFile & file, const TWrite & write)
+{
   try
   {
-    writer->Update();
+    write();
     // Several of ITK's writers ignore a failed write.
     if (fs::space(file.DraftPath().parent_path()).available == 0)
     {
@@ -130,28 +197,39 @@ Write(const TImage * image, const OutputFile & file, unsigned int pieces = 1)
   }
 }
 
-template <typename TPixel>
 void
-WriteScaled(const Image<float, 2> * image, double white, const OutputFile & file)
+WriteAsItIs(const Raster & image, ImageIOBase & format, const OutputFile & file)
 {
-  auto scaled = Image<TPixel, 2>::New();
-  scaled->SetRegions(image->GetBufferedRegion());
-  scaled->Allocate();
-  const float * values = image->GetBufferPointer();
-  std::transform(values,
-                 values + image->GetBufferedRegion().GetNumberOfPixels(),
-                 scaled->GetBufferPointer(),
-                 [white](float value)
-                 {
-                   return static_cast<TPixel>(
-                     std::lround(std::clamp(value / white, 0.0, 1.0) * std::numeric_limits<TPixel>::max()));
-                 });
-  Write(scaled.GetPointer(), file);
+  const bool flat = Is(format, { "PNG", "BMP", "JPEG" });
+  if (flat && image.Dimension() == 3)
+  {
+    Fail("its format holds no volume. Use .nrrd, .mha, .nii or .tif.");
+  }
+  if (Is(format, { "JPEG" }) && image.channels % 2 == 0)
+  {
+    Fail("its format holds no alpha channel.");
+  }
+  const unsigned int axes = flat ? 2 : image.storedDimension;
+  format.SetNumberOfDimensions(axes);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    format.SetDimensions(axis, image.size[axis]);
+    format.SetSpacing(axis, image.spacing[axis]);
+    format.SetOrigin(axis, image.origin[axis]);
+    format.SetDirection(axis, std::vector<double>(image.axes[axis].begin(), image.axes[axis].begin() + axes));
+  }
+  format.SetPixelType(
+    std::array{ IOPixelEnum::SCALAR, IOPixelEnum::VECTOR, IOPixelEnum::RGB, IOPixelEnum::RGBA }.at(image.channels - 1));
+  format.SetNumberOfComponents(image.channels);
+  format.SetComponentType(ComponentOf(image.type));
+  format.SetFileName(file.DraftPath().string());
+  SelectEverything(format);
+  format.Write(image.values.memory.get());
 }
 } // namespace
 
-Image<float, 2>::Pointer
-ReadPicture(const std::string & path, const std::array<double, 2> & pitch)
+Raster
+ReadRaster(const std::string & path)
 {
   std::ifstream file(path, std::ios::binary);
   if (!file || fs::is_directory(path))
@@ -159,68 +237,108 @@ ReadPicture(const std::string & path, const std::array<double, 2> & pitch)
     Fail("Cannot read ", path, ": ", file ? "it is a folder" : std::strerror(errno), ".");
   }
   const auto format = FindFormat(path, IOFileModeEnum::ReadMode);
-  auto       reader = ImageFileReader<VectorImage<float, 3>>::New();
-  reader->SetImageIO(format);
-  reader->SetFileName(path);
   try
   {
     VerifyWhole(*format, file);
-    reader->UpdateOutputInformation();
-    const auto size = reader->GetOutput()->GetLargestPossibleRegion().GetSize();
-    if (const auto pictures = format->GetImageSizeInPixels() / std::max<SizeValueType>(1, size[0] * size[1]);
-        pictures != 1)
+    format->SetFileName(path);
+    format->ReadImageInformation();
+    SelectEverything(*format);
+    const Raster header = ReadHeader(*format);
+    Raster       image = header.Like(header.type, header.channels);
+    if (ComponentOf(image.type) == format->GetComponentType())
     {
-      Fail("it holds ", pictures, " pictures, not one.");
+      format->Read(image.values.memory.get());
     }
-    if (format->GetPixelType() == IOPixelEnum::COMPLEX)
+    else if (!ReadWideIntegers<int, unsigned int, long, unsigned long, long long, unsigned long long>(
+               *format, image.values.As<double>()))
     {
-      Fail("its pixels are complex.");
+      Fail("its pixels are of an unknown type.");
     }
-    reader->Update();
+    return image;
   }
   catch (const ExceptionObject & error)
   {
     Fail("Cannot read ", path, ": ", error.GetDescription());
   }
-
-  auto picture = ToGrey(*reader->GetOutput());
-  if (!Is(*format, { "PNG", "BMP", "TIFF", "JPEG" }))
-  {
-    CopyGeometry(*reader->GetOutput(), *picture);
-  }
-  picture->SetSpacing(pitch.data());
-  return picture;
-}
-
-bool
-HoldsReals(const fs::path & path)
-{
-  return !Is(*FindFormat(path, IOFileModeEnum::WriteMode), { "PNG", "BMP", "JPEG" });
 }
 
 void
-RequireReals(const fs::path & path)
+WriteRaster(const Raster & image, const OutputFile & file, std::array<double, 2> shown)
 {
-  if (!HoldsReals(path))
+  const auto format = FindFormat(file.FinalPath(), IOFileModeEnum::WriteMode);
+  Write(file,
+        [&]
+        {
+          if (Holds(*format, image.type))
+          {
+            WriteAsItIs(image, *format, file);
+          }
+          else if (Holds(*format, PixelType::Float))
+          {
+            WriteAsItIs(Convert(image, PixelType::Float), *format, file);
+          }
+          else
+          {
+            const PixelType type = Holds(*format, PixelType::UInt16) ? PixelType::UInt16 : PixelType::UInt8;
+            if (!IsReal(image.type) && BytesPerPixel(image.type) > BytesPerPixel(type))
+            {
+              Fail("its format would cut 16 bits to 8.");
+            }
+            shown = shown[0] < shown[1] ? shown : IsReal(image.type) ? RangeWithZero(image) : RangeOf(image.type);
+            WriteAsItIs(Rescale(image, shown[0], shown[1], type), *format, file);
+          }
+        });
+}
+
+Image<float, 2>::Pointer
+ReadPicture(const std::string & path, const std::array<double, 2> & pitch)
+{
+  const Raster stored = ReadRaster(path);
+  if (stored.Dimension() == 3)
   {
-    Fail("Cannot write ", path.string(), ": its format holds no real values. Use .nrrd, .mha, .nii or .tif.");
+    Fail("Cannot read ", path, ": it holds ", stored.size[2], " pictures, not one.");
   }
+  auto picture = Image<float, 2>::New();
+  picture->SetRegions(MakeSize(stored.size[0], stored.size[1]));
+  picture->Allocate();
+  std::copy_n(
+    Luminance(stored, PixelType::Float).values.As<float>(), stored.CountPixels(), picture->GetBufferPointer());
+  picture->SetSpacing(pitch.data());
+  picture->SetOrigin(stored.origin.data());
+  // A slice that is tilted out of the xy plane has no direction in 2D.
+  if (std::abs(stored.axes[2][2]) > 1 - 1e-6)
+  {
+    ImageBase<2>::DirectionType direction;
+    for (unsigned int i = 0; i < 4; ++i)
+    {
+      direction(i % 2, i / 2) = stored.axes[i / 2][i % 2];
+    }
+    picture->SetDirection(direction);
+  }
+  return picture;
 }
 
 void
 WritePicture(const Image<float, 2> * image, double white, const OutputFile & file)
 {
-  if (HoldsReals(file.FinalPath()))
+  Raster raster;
+  for (unsigned int axis = 0; axis < 2; ++axis)
   {
-    Write(image, file);
+    raster.size[axis] = image->GetBufferedRegion().GetSize(axis);
+    raster.spacing[axis] = image->GetSpacing()[axis];
+    raster.origin[axis] = image->GetOrigin()[axis];
+    raster.axes[axis] = { image->GetDirection()(0, axis), image->GetDirection()(1, axis), 0 };
   }
-  else if (Is(*FindFormat(file.FinalPath(), IOFileModeEnum::WriteMode), { "PNG" }))
+  raster.values.memory = { std::shared_ptr<void>(), const_cast<float *>(image->GetBufferPointer()) };
+  WriteRaster(raster, file, { 0, white });
+}
+
+void
+RequireReals(const fs::path & path)
+{
+  if (!Holds(*FindFormat(path, IOFileModeEnum::WriteMode), PixelType::Float))
   {
-    WriteScaled<unsigned short>(image, white, file);
-  }
-  else
-  {
-    WriteScaled<unsigned char>(image, white, file);
+    Fail("Cannot write ", path.string(), ": its format holds no real values. Use .nrrd, .mha, .nii or .tif.");
   }
 }
 
@@ -229,6 +347,11 @@ WriteVolume(Image<float, 3> * image, const OutputFile & file)
 {
   constexpr size_t piecePixels = 1 << 27;
   image->UpdateOutputInformation();
-  Write(image, file, 1 + image->GetLargestPossibleRegion().GetNumberOfPixels() / piecePixels);
+  auto writer = ImageFileWriter<Image<float, 3>>::New();
+  writer->SetInput(image);
+  writer->SetImageIO(FindFormat(file.FinalPath(), IOFileModeEnum::WriteMode));
+  writer->SetFileName(file.DraftPath().string());
+  writer->SetNumberOfStreamDivisions(1 + image->GetLargestPossibleRegion().GetNumberOfPixels() / piecePixels);
+  Write(file, [&] { writer->Update(); });
 }
 } // namespace itk::om

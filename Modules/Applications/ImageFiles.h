@@ -2,28 +2,31 @@
 #define ImageFiles_h
 
 #include "OutputFile.h"
+#include "Raster.h"
 #include "itkImage.h"
-
-#include <array>
 
 namespace itk::om
 {
-/** One grey picture; colour becomes luminance, and alpha is ignored. The file's own pixel size, which for
- * most formats is a meaningless dpi tag, gives way to `pitch`. */
+/** Integers of 32 bits or more become double. A dpi tag is no pixel size, and is ignored. */
+Raster
+ReadRaster(const std::string & path);
+
+/** As it is where the format holds its type. Otherwise the values from `shown[0]` to `shown[1]` are scaled to the
+ * format's integers, 16 bits deep where it allows; an empty range stands for that of the values. */
+void
+WriteRaster(const Raster & image, const OutputFile & file, std::array<double, 2> shown = {});
+
+/** One picture's luminance, with this pixel size. */
 Image<float, 2>::Pointer
 ReadPicture(const std::string & path, const std::array<double, 2> & pitch);
 
-/** Whether the format that the name implies holds real values. Throws if it implies none. */
-bool
-HoldsReals(const std::filesystem::path & path);
+/** In a format of integers, `white` becomes the largest value. */
+void
+WritePicture(const Image<float, 2> * image, double white, const OutputFile & file);
 
 /** Throws unless the name implies a format that holds real values. */
 void
 RequireReals(const std::filesystem::path & path);
-
-/** In a format of integers, `white` becomes the largest value, 16 bits deep where the format allows. */
-void
-WritePicture(const Image<float, 2> * image, double white, const OutputFile & file);
 
 /** Asks the pipeline for a few planes at a time where the format can be written so. */
 void

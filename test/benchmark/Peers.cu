@@ -1,12 +1,34 @@
-// The hand-written cuFFT baseline: kernel spectra cached, one multiplication and one batched C2R for each batch.
-// It is given the padded hologram and is not asked to crop, which favours it.
+// Hand-written peers on NVIDIA's libraries, and plain loops. peers.py builds this file. Pointers are on the device
+// unless a function says otherwise. Each returns the median by the wall clock in milliseconds, waiting included, or -1.
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <cub/cub.cuh>
 #include <cufft.h>
+#include <npp.h>
 #include <vector>
 
 namespace
 {
+/** `run` returns whether it failed. */
+template <typename TRun>
+double
+Time(int repeats, const TRun & run)
+{
+  std::vector<double> times(repeats);
+  for (double & time : times)
+  {
+    const auto start = std::chrono::steady_clock::now();
+    if (run() || cudaStreamSynchronize(nullptr))
+    {
+      return -1;
+    }
+    time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  }
+  std::sort(times.begin(), times.end());
+  return times[repeats / 2];
+}
+
 __global__ void
 Multiply(const float2 * spectrum, const float * kernels, float2 * out, size_t count)
 {
@@ -17,41 +39,181 @@ Multiply(const float2 * spectrum, const float * kernels, float2 * out, size_t co
     out[j] = { spectrum[i].x * kernels[j], spectrum[i].y * kernels[j] };
   }
 }
+
+__global__ void
+Remap(const uchar4 * in, uchar4 * out, const int * histogram, size_t quads)
+{
+  using Scan = cub::BlockScan<int, 256>;
+  __shared__ unsigned char table[256];
+  __shared__ Scan::TempStorage scratch;
+  int                          rank = 0;
+  Scan(scratch).InclusiveSum(histogram[threadIdx.x], rank);
+  table[threadIdx.x] = rank * 255.0f / (4 * quads);
+  __syncthreads();
+  for (size_t i = blockIdx.x * 256 + threadIdx.x; i < quads; i += gridDim.x * 256)
+  {
+    const uchar4 pixels = in[i];
+    out[i] = { table[pixels.x], table[pixels.y], table[pixels.z], table[pixels.w] };
+  }
+}
+
+cudaDeviceProp
+Gpu()
+{
+  cudaDeviceProp gpu{};
+  cudaGetDeviceProperties(&gpu, 0);
+  return gpu;
+}
+
+template <typename TIn, typename TOut, typename TFunction>
+double
+TimeNpp(TFunction function, const TIn * in, TOut * out, int width, int height)
+{
+  const cudaDeviceProp   gpu = Gpu();
+  const NppStreamContext context{ nullptr,
+                                  0,
+                                  gpu.multiProcessorCount,
+                                  gpu.maxThreadsPerMultiProcessor,
+                                  gpu.maxThreadsPerBlock,
+                                  gpu.sharedMemPerBlock,
+                                  gpu.major,
+                                  gpu.minor };
+  return Time(51,
+              [&]
+              {
+                return function(in,
+                                width * sizeof(TIn),
+                                { width, height },
+                                { 0, 0 },
+                                nullptr,
+                                0,
+                                nullptr,
+                                0,
+                                out,
+                                width * sizeof(TOut),
+                                nullptr,
+                                0,
+                                { width, height },
+                                NPP_MASK_SIZE_3_X_3,
+                                nppiNormL2,
+                                NPP_BORDER_REPLICATE,
+                                context);
+              });
+}
 } // namespace
 
-/** All pointers are on the device; `batch` divides `planes`. Returns the median in seconds, or -1. */
+/** Kernel spectra are cached. It is given the padded hologram and is not asked to crop, which favours it. */
 extern "C" double
-TimeCufftStack(float *       padded,
-               const float * kernels,
-               float2 *      spectrum,
-               float2 *      work,
-               float *       stack,
-               int           size,
-               int           planes,
-               int           batch,
-               int           repeats)
+CufftStack(float *       padded,
+           const float * kernels,
+           float2 *      spectrum,
+           float2 *      work,
+           float *       stack,
+           long          size,
+           long          planes,
+           long          batch)
 {
-  const size_t half = size_t(size) * (size / 2 + 1);
-  int          sizes[] = { size, size };
+  const size_t half = size * (size / 2 + 1);
+  int          sizes[] = { int(size), int(size) };
   cufftHandle  forward = 0;
   cufftHandle  inverse = 0;
-  bool         failed = cufftPlan2d(&forward, size, size, CUFFT_R2C) ||
-                cufftPlanMany(&inverse, 2, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2R, batch);
-  std::vector<double> times(repeats);
-  for (double & time : times)
+  if (cufftPlan2d(&forward, size, size, CUFFT_R2C) ||
+      cufftPlanMany(&inverse, 2, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2R, batch))
   {
-    const auto start = std::chrono::steady_clock::now();
-    failed = failed || cufftExecR2C(forward, padded, spectrum);
-    for (int plane = 0; plane < planes && !failed; plane += batch)
-    {
-      Multiply<<<dim3((half + 255) / 256, batch), 256>>>(spectrum, kernels + plane * half, work, half);
-      failed = cufftExecC2R(inverse, work, stack + size_t(plane) * size * size);
-    }
-    failed = cudaDeviceSynchronize() || failed;
-    time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return -1;
   }
+  const double time =
+    Time(size > 2000 ? 7 : 21,
+         [&]
+         {
+           bool failed = cufftExecR2C(forward, padded, spectrum);
+           for (long plane = 0; plane < planes && !failed; plane += batch)
+           {
+             Multiply<<<dim3((half + 255) / 256, batch), 256>>>(spectrum, kernels + plane * half, work, half);
+             failed = cufftExecC2R(inverse, work, stack + plane * size * size);
+           }
+           return failed;
+         });
   cufftDestroy(forward);
   cufftDestroy(inverse);
-  std::sort(times.begin(), times.end());
-  return failed ? -1 : times[repeats / 2];
+  return time;
+}
+
+extern "C" double
+NppScharr(const Npp8u * in, Npp16s * out, long width, long height)
+{
+  return TimeNpp(nppiGradientVectorScharrBorder_8u16s_C1R_Ctx, in, out, width, height);
+}
+
+extern "C" double
+NppPrewitt(const Npp8u * in, Npp16s * out, long width, long height)
+{
+  return TimeNpp(nppiGradientVectorPrewittBorder_8u16s_C1R_Ctx, in, out, width, height);
+}
+
+extern "C" double
+NppScharrFloat(const Npp32f * in, Npp32f * out, long width, long height)
+{
+  return TimeNpp(nppiGradientVectorScharrBorder_32f_C1R_Ctx, in, out, width, height);
+}
+
+/** `scratch` holds a mebibyte or more. */
+extern "C" double
+CubEqualize(const unsigned char * in, unsigned char * out, int * scratch, long scratchBytes, long count)
+{
+  const int groups = 8 * Gpu().multiProcessorCount;
+  return Time(51,
+              [&]
+              {
+                size_t     bytes = scratchBytes - 1024;
+                const bool failed =
+                  cub::DeviceHistogram::HistogramEven(scratch + 256, bytes, in, scratch, 257, 0, 256, int(count));
+                Remap<<<groups, 256>>>(
+                  reinterpret_cast<const uchar4 *>(in), reinterpret_cast<uchar4 *>(out), scratch, count / 4);
+                return failed;
+              });
+}
+
+extern "C" double
+Copy(const void * from, void * to, long bytes)
+{
+  return Time(51, [&] { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault); });
+}
+
+/** On the host, in 2D, without the border. */
+extern "C" double
+PlainScharr(const unsigned char * in, float * out, long width, long height)
+{
+  return Time(3,
+              [&]
+              {
+                for (long i = width + 1; i < width * (height - 1) - 1; ++i)
+                {
+                  const unsigned char * above = in + i - width;
+                  const unsigned char * below = in + i + width;
+                  const int x = 3 * (above[1] - above[-1] + below[1] - below[-1]) + 10 * (in[i + 1] - in[i - 1]);
+                  const int y = 3 * (below[-1] - above[-1] + below[1] - above[1]) + 10 * (below[0] - above[0]);
+                  out[i] = std::sqrt(float(x * x + y * y));
+                }
+                return false;
+              });
+}
+
+/** On the host. */
+extern "C" double
+PlainEqualize(const unsigned char * in, unsigned char * out, long count)
+{
+  return Time(3,
+              [&]
+              {
+                long          counts[256] = {};
+                unsigned char table[256];
+                std::for_each(in, in + count, [&](unsigned char value) { ++counts[value]; });
+                for (long level = 0, rank = 0; level < 256; ++level)
+                {
+                  table[level] = (rank += counts[level]) * 255 / count;
+                }
+                std::transform(in, in + count, out, [&](unsigned char value) { return table[value]; });
+                return false;
+              });
 }

@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import hologram_cpu
 import hologram_gpu
 import hologram_quality
+import pixelwise
 from support import missing_device
 
 SUITES = {
@@ -19,6 +20,9 @@ SUITES = {
     "stack-gpu": (hologram_gpu.stack, "cuda"),
     "particles-gpu": (hologram_gpu.particles, "cuda"),
     "memory-gpu": (hologram_gpu.memory, "cuda"),
+    "pixelwise-cpu": (pixelwise.on_cpu, None),
+    "pixelwise-gpu": (pixelwise.on_gpu, "cuda"),
+    "transfers-gpu": (pixelwise.through_the_bus, "cuda"),
 }
 
 

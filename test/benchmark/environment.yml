@@ -7,6 +7,7 @@ dependencies:
   - python=3.12
   - numpy=2
   - scipy=1.17
+  - scikit-image=0.26
   - pip
   - pip:
       - opencv-python-headless==5.1.0.95

@@ -1,9 +1,8 @@
 """Stacks and particles on CUDA against hand-written cuFFT and PyTorch, each at its own best padded size and batch."""
 
-import ctypes
-
 import numpy as np
-from product import hologram, library, time_particles, time_stack
+from peers import time_peer
+from product import hologram, time_particles, time_stack
 from timing import CASES, contrast, kernel_terms, median_ms, padded_sizes
 
 
@@ -22,14 +21,10 @@ def time_cufft(size, planes, padded, last_plane):
     work = torch.empty(kernels.shape, dtype=torch.complex64, device="cuda")
     out = torch.empty(planes, padded, padded, device="cuda")
     torch.cuda.synchronize()
-    function = library("omPeers").TimeCufftStack
-    function.restype = ctypes.c_double
-    addresses = [ctypes.c_void_p(array.data_ptr()) for array in (image, kernels, spectrum, work, out)]
     for batch in (1, 2, 4, 10, planes):
-        seconds = function(*addresses, padded, planes, batch, 9)
-        assert seconds > 0
+        ms = time_peer("CufftStack", image, kernels, spectrum, work, out, padded, planes, batch)
         assert np.abs(1 + out[-1, :size, :size].cpu().numpy() - last_plane).max() < 1e-4
-        yield 1e3 * seconds, padded, batch
+        yield ms, padded, batch
 
 
 def stack():

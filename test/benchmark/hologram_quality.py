@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import scenes
+from support import DATA
 
 
 def accuracy():
@@ -12,6 +13,5 @@ def accuracy():
         for options in (), ("--method", "angular-spectrum"), ("--planes", "100"), ("--planes", "40"):
             yield {"scene": " ".join(["discs", *options])} | scenes.discs(folder, options=options)
         yield {"scene": "coal"} | scenes.coal(folder)
-    data = Path(__file__).parents[3] / "shared/data"
-    for scene in (scenes.plate, scenes.droplets, scenes.spray) if data.is_dir() else ():
-        yield {"scene": scene.__name__} | scene(data)
+    for scene in (scenes.plate, scenes.droplets, scenes.spray) if DATA.is_dir() else ():
+        yield {"scene": scene.__name__} | scene(DATA)

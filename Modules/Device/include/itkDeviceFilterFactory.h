@@ -6,10 +6,14 @@
 #include "itkVersion.h"
 #include "omPixelType.h"
 
+#include <tuple>
+
 namespace itk
 {
 /** \class DeviceFilterFactory
- * \brief Makes a CPU filter's New() return its GPU subclass, for each supported pixel type with the default output.
+ * \brief Makes a CPU filter's New() return its GPU subclass, for each supported pixel type.
+ *
+ * The output is the filter's default, or an image of each of its FactoryOutputPixels if it lists any.
  *
  * \ingroup OpticalMetrology
  */
@@ -51,12 +55,31 @@ public:
 protected:
   DeviceFilterFactory()
   {
-    om::ForEachPixelType([this](auto pixel)
-                         { (this->template Override<TDeviceFilter<Image<decltype(pixel), VDimensions>>>(), ...); });
+    om::ForEachPixelType(
+      [this](auto pixel)
+      { (this->template OverrideAll<TDeviceFilter<Image<decltype(pixel), VDimensions>>>(nullptr), ...); });
   }
   ~DeviceFilterFactory() override = default;
 
 private:
+  template <typename TFilter>
+  void
+  OverrideAll(typename TFilter::FactoryOutputPixels *)
+  {
+    using Input = typename TFilter::InputImageType;
+    std::apply(
+      [this](auto... pixels)
+      { (this->template Override<TDeviceFilter<Input, Image<decltype(pixels), Input::ImageDimension>>>(), ...); },
+      typename TFilter::FactoryOutputPixels{});
+  }
+
+  template <typename TFilter>
+  void
+  OverrideAll(...)
+  {
+    this->template Override<TFilter>();
+  }
+
   template <typename TFilter>
   void
   Override()

@@ -2,8 +2,10 @@
 #define omDevice_h
 
 #include "OpticalMetrologyExport.h"
+#include "omPixelType.h"
 
-#include <cstddef>
+#include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -45,6 +47,7 @@ struct DeviceProperties
   size_t      cacheBytes = 0;       ///< the last-level cache
   size_t      localMemoryBytes = 0; ///< the most that one work group can have
   int         maximumGroupSize = 1;
+  int         units = 1; ///< multiprocessors
 };
 
 /** The host's cores, a CUDA device or an OpenCL device. Devices live as long as the process and are thread-safe. */
@@ -77,6 +80,33 @@ public:
     return m_Properties.backend == Backend::Host;
   }
 
+  /** Filters plan for a device of this size, and no one allocation may exceed it. 0, the default, is the real size. */
+  void
+  SetMemoryLimit(size_t bytes)
+  {
+    m_MemoryLimit = bytes;
+  }
+
+  size_t
+  GetMemoryLimit() const;
+
+  /** The bytes that have crossed the bus in this process. */
+  struct Traffic
+  {
+    std::atomic<size_t> uploaded{ 0 };
+    std::atomic<size_t> downloaded{ 0 };
+  };
+
+  Traffic &
+  GetTraffic()
+  {
+    return m_Traffic;
+  }
+
+  /** Throws if the device cannot handle such pixels. */
+  void
+  VerifyReads(PixelType type) const;
+
   /** Makes `buffer` hold at least `bytes` on this device. If it has to grow, its contents are lost. */
   void
   Reserve(Buffer & buffer, size_t bytes);
@@ -97,7 +127,9 @@ protected:
   Allocate(size_t bytes) = 0;
 
 private:
-  DeviceProperties m_Properties;
+  DeviceProperties    m_Properties;
+  std::atomic<size_t> m_MemoryLimit{ 0 };
+  Traffic             m_Traffic;
 };
 
 /** Pixels that an engine reads or writes: in host memory, or else in a buffer on the engine's device. */
@@ -105,7 +137,22 @@ struct Pixels
 {
   void * host = nullptr;
   Buffer device;
+
+  explicit
+  operator bool() const
+  {
+    return host || device.memory;
+  }
 };
+
+struct TypedPixels
+{
+  Pixels    pixels;
+  PixelType type = PixelType::Float;
+};
+
+/** Called with the fraction done. It stops the work by throwing. */
+using Progress = std::function<void(float)>;
 
 /** Where a filter runs, and how many host threads it may use. */
 struct Execution

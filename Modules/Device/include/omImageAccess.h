@@ -7,12 +7,8 @@
 #include "itkProcessObject.h"
 #include "omSystem.h"
 
-#include <functional>
-
 namespace itk::om
 {
-/** Called with the fraction done. It stops the work by throwing. */
-using Progress = std::function<void(float)>;
 
 inline Progress
 ProgressOf(ProcessObject * filter)
@@ -46,6 +42,27 @@ InputPixels(const Image<TPixel, VDimension> * image, const Device & device)
     return { nullptr, container->GetDeviceBuffer() };
   }
   return { const_cast<TPixel *>(image->GetBufferPointer()), {} };
+}
+
+template <typename TPixel, unsigned int VDimension>
+TypedPixels
+TypedInput(const Image<TPixel, VDimension> * image, const Device & device)
+{
+  return { InputPixels(image, device), PixelTypeOf<TPixel>::value };
+}
+
+/** A region as an engine takes it: in 3D, and counted from the first pixel of the whole. */
+template <unsigned int VDimension>
+ImageRegion<3>
+RegionWithin(const ImageRegion<VDimension> & region, const ImageRegion<VDimension> & whole)
+{
+  ImageRegion<3> result(Size<3>::Filled(1));
+  for (unsigned int axis = 0; axis < VDimension; ++axis)
+  {
+    result.SetIndex(axis, region.GetIndex(axis) - whole.GetIndex(axis));
+    result.SetSize(axis, region.GetSize(axis));
+  }
+  return result;
 }
 
 /** Allocates an output's requested region: on a GPU if the image can live there, otherwise on the host. */

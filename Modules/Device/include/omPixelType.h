@@ -3,7 +3,9 @@
 
 #include "omConfiguration.h"
 
+#include <array>
 #include <cstddef>
+#include <limits>
 
 namespace itk::om
 {
@@ -40,19 +42,47 @@ ForEachPixelType(const TFunction & function)
 #undef OM_CALL
 }
 
-inline size_t
-BytesPerPixel(PixelType type)
+/** Calls function(TPixel{}) for one of them. */
+template <typename TFunction>
+void
+WithPixelType(PixelType type, const TFunction & function)
 {
-  size_t bytes = 0;
   ForEachPixelType(
     [&](auto pixel)
     {
       if (PixelTypeOf<decltype(pixel)>::value == type)
       {
-        bytes = sizeof(pixel);
+        function(pixel);
       }
     });
+}
+
+inline size_t
+BytesPerPixel(PixelType type)
+{
+  size_t bytes = 0;
+  WithPixelType(type, [&](auto pixel) { bytes = sizeof(pixel); });
   return bytes;
+}
+
+inline bool
+IsReal(PixelType type)
+{
+  return type == PixelType::Float || type == PixelType::Double;
+}
+
+/** The lowest and the highest finite value. */
+inline std::array<double, 2>
+RangeOf(PixelType type)
+{
+  std::array<double, 2> range{};
+  WithPixelType(type,
+                [&](auto pixel)
+                {
+                  using Limits = std::numeric_limits<decltype(pixel)>;
+                  range = { 1.0 * Limits::lowest(), 1.0 * Limits::max() };
+                });
+  return range;
 }
 } // namespace itk::om
 

@@ -1,6 +1,6 @@
 #include "Backends.h"
 #include "CudaFft.h"
-#include "Stream.h"
+#include "StagedStream.h"
 #include "omError.h"
 
 #include <cuda_runtime_api.h>
@@ -74,7 +74,8 @@ public:
                gpu.totalGlobalMem,
                size_t(gpu.l2CacheSize),
                gpu.sharedMemPerBlockOptin,
-               gpu.maxThreadsPerBlock })
+               gpu.maxThreadsPerBlock,
+               gpu.multiProcessorCount })
     , m_Index(index)
   {
   }
@@ -137,11 +138,11 @@ private:
   std::map<std::tuple<const Program *, int, std::string_view>, cudaKernel_t> m_Kernels;
 };
 
-class CudaStream final : public Stream
+class CudaStream final : public StagedStream
 {
 public:
   CudaStream(CudaDevice & device, int index)
-    : Stream(device)
+    : StagedStream(device)
     , m_Cuda(device)
     , m_Index(index)
   {
@@ -153,46 +154,6 @@ public:
   ~CudaStream() override
   {
     cudaStreamSynchronize(m_Stream.get());
-  }
-
-  // The driver copies pageable memory on one thread, at a fifth of the bus's rate. These copies go through two pinned
-  // slices instead: the host's threads fill or drain one while the other crosses the bus.
-  void
-  Upload(const Buffer & to, const void * from, size_t bytes) override
-  {
-    const Select select(m_Index);
-    const size_t step = this->PrepareSlices(bytes);
-    for (size_t start = 0; start < bytes; start += step)
-    {
-      const size_t count = std::min(step, bytes - start);
-      Slice &      slice = m_Slices[start / step % 2];
-      Check(cudaEventSynchronize(slice.crossed.get()), "upload");
-      CopyInParallel(slice.memory.get(), static_cast<const char *>(from) + start, count, this->GetThreads());
-      this->Cross(slice, to.As<char>() + start, slice.memory.get(), count);
-    }
-  }
-
-  void
-  Download(void * to, const Buffer & from, size_t bytes) override
-  {
-    const Select select(m_Index);
-    const size_t step = this->PrepareSlices(bytes);
-    for (size_t start = 0; start < bytes + step; start += step)
-    {
-      if (start < bytes)
-      {
-        Slice & slice = m_Slices[start / step % 2];
-        this->Cross(slice, slice.memory.get(), from.As<char>() + start, std::min(step, bytes - start));
-      }
-      if (start > 0)
-      {
-        const size_t  before = start - step;
-        const Slice & slice = m_Slices[before / step % 2];
-        Check(cudaEventSynchronize(slice.crossed.get()), "download");
-        CopyInParallel(
-          static_cast<char *>(to) + before, slice.memory.get(), std::min(step, bytes - before), this->GetThreads());
-      }
-    }
   }
 
   void
@@ -244,47 +205,41 @@ protected:
           kernel.function);
   }
 
-private:
-  struct Slice
+  std::shared_ptr<void>
+  AllocatePinned(size_t bytes) override
   {
-    Owned<void *>      memory{ nullptr, cudaFreeHost };
-    size_t             bytes = 0;
-    Owned<cudaEvent_t> crossed = CreateEvent();
-  };
-
-  /** Returns the size of the steps in which to move `bytes`. */
-  size_t
-  PrepareSlices(size_t bytes)
-  {
-    const size_t step = std::clamp<size_t>(DivideUp<size_t>(bytes, 4), 1 << 20, 16 << 20);
-    for (Slice & slice : m_Slices)
-    {
-      if (slice.bytes < step)
-      {
-        this->Finish();
-        void * memory = nullptr;
-        Check(cudaMallocHost(&memory, step), "pin ", step >> 20, " MiB of host memory");
-        slice.memory.reset(memory);
-        slice.bytes = step;
-      }
-    }
-    return step;
+    const Select select(m_Index);
+    void *       memory = nullptr;
+    Check(cudaMallocHost(&memory, bytes), "pin ", bytes >> 20, " MiB of host memory");
+    return { memory, cudaFreeHost };
   }
 
   void
-  Cross(Slice & slice, void * to, const void * from, size_t bytes)
+  Cross(int stage, Direction direction, void * pinned, const Buffer & buffer, size_t offset, size_t bytes) override
   {
-    Check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, m_Stream.get()), "copy memory");
-    Check(cudaEventRecord(slice.crossed.get(), m_Stream.get()), "record an event");
+    const Select select(m_Index);
+    void *       there = buffer.As<char>() + offset;
+    Check(direction == Direction::ToDevice
+            ? cudaMemcpyAsync(there, pinned, bytes, cudaMemcpyHostToDevice, m_Stream.get())
+            : cudaMemcpyAsync(pinned, there, bytes, cudaMemcpyDeviceToHost, m_Stream.get()),
+          "copy memory");
+    Check(cudaEventRecord(m_Crossed[stage].get(), m_Stream.get()), "record an event");
   }
 
-  CudaDevice &         m_Cuda;
-  int                  m_Index;
-  Owned<cudaStream_t>  m_Stream{ nullptr, cudaStreamDestroy };
-  Owned<cudaEvent_t>   m_Marker = CreateEvent();
-  std::array<Slice, 2> m_Slices;
-  std::vector<void *>  m_Addresses;
-  CudaFft              m_Fft;
+  void
+  WaitForStage(int stage) override
+  {
+    Check(cudaEventSynchronize(m_Crossed[stage].get()), "copy memory");
+  }
+
+private:
+  CudaDevice &                      m_Cuda;
+  int                               m_Index;
+  Owned<cudaStream_t>               m_Stream{ nullptr, cudaStreamDestroy };
+  Owned<cudaEvent_t>                m_Marker = CreateEvent();
+  std::array<Owned<cudaEvent_t>, 2> m_Crossed{ CreateEvent(), CreateEvent() };
+  std::vector<void *>               m_Addresses;
+  CudaFft                           m_Fft;
 };
 
 std::unique_ptr<Stream>

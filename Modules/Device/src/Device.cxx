@@ -1,5 +1,5 @@
 #include "Backends.h"
-#include "Stream.h"
+#include "Slices.h"
 #include "System.h"
 #include "itkDeviceImage.h"
 #include "omError.h"
@@ -56,14 +56,6 @@ DevicesOf(Backend backend)
   return found.devices;
 }
 
-std::unique_ptr<Stream>
-StreamForCopies(Device & device)
-{
-  auto stream = device.CreateStream();
-  stream->SetThreads(omp_get_max_threads());
-  return stream;
-}
-
 thread_local const KeepOnDevice * innermostKeep = nullptr;
 } // namespace
 
@@ -88,7 +80,10 @@ Device::Get(Backend backend, const std::string & choice)
     {
       return *devices[index];
     }
-    names += (index > 0 ? ", " : "") + std::to_string(index) + " (" + properties.name + ")";
+    if (!choice.empty())
+    {
+      names += (index > 0 ? ", " : "") + std::to_string(index) + " (" + properties.name + ")";
+    }
   }
   if (!choice.empty())
   {
@@ -110,11 +105,37 @@ Device::IsAvailable(Backend backend)
   }
 }
 
+size_t
+Device::GetMemoryLimit() const
+{
+  const size_t limit = m_MemoryLimit;
+  return limit > 0 ? limit : this->IsHost() ? std::numeric_limits<size_t>::max() : m_Properties.memoryBytes;
+}
+
+void
+Device::VerifyReads(PixelType type) const
+{
+  if (type == PixelType::Double && !m_Properties.hasDouble)
+  {
+    Fail(m_Properties.name, " cannot handle pixels of type double.");
+  }
+}
+
 void
 Device::Reserve(Buffer & buffer, size_t bytes)
 {
   if (buffer.device != this || buffer.bytes < bytes)
   {
+    if (bytes > this->GetMemoryLimit() && !this->IsHost())
+    {
+      Fail("Out of memory on ",
+           m_Properties.name,
+           ": ",
+           bytes,
+           " bytes are needed at once, and it has ",
+           this->GetMemoryLimit(),
+           ".");
+    }
     buffer = {}; // first, so that the old and the new memory are never held together
     buffer = { this->Allocate(std::max<size_t>(bytes, 1)), bytes, this };
   }
@@ -123,15 +144,15 @@ Device::Reserve(Buffer & buffer, size_t bytes)
 void
 Device::Upload(const Buffer & to, const void * from, size_t bytes)
 {
-  const auto stream = StreamForCopies(*this);
-  stream->Upload(to, from, bytes);
-  stream->Finish();
+  const Lane::Borrowed lane = Lane::Borrow(*this, omp_get_max_threads());
+  lane->GetStream().Upload(to, from, bytes);
+  lane->GetStream().Finish();
 }
 
 void
 Device::Download(void * to, const Buffer & from, size_t bytes)
 {
-  StreamForCopies(*this)->Download(to, from, bytes);
+  Lane::Borrow(*this, omp_get_max_threads())->GetStream().Download(to, from, bytes);
 }
 
 int

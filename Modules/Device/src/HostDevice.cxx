@@ -15,13 +15,13 @@ public:
   using Stream::Stream;
 
   void
-  Upload(const Buffer & to, const void * from, size_t bytes) override
+  CopyIn(const Buffer & to, const void * from, size_t bytes) override
   {
     CopyInParallel(to.memory.get(), from, bytes, this->GetThreads());
   }
 
   void
-  Download(void * to, const Buffer & from, size_t bytes) override
+  CopyOut(void * to, const Buffer & from, size_t bytes) override
   {
     CopyInParallel(to, from.memory.get(), bytes, this->GetThreads());
   }

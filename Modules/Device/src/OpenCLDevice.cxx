@@ -1,6 +1,6 @@
 #include "Backends.h"
-#include "OpenCLApi.h"
-#include "Stream.h"
+#include "OpenCLProgram.h"
+#include "StagedStream.h"
 #include "kernels/FftStage.h"
 #include "omError.h"
 
@@ -15,18 +15,6 @@ extern const Program FftStageProgram;
 
 namespace
 {
-template <typename THandle>
-using Owned = std::shared_ptr<std::remove_pointer_t<THandle>>;
-
-template <typename T>
-T
-Query(cl_device_id device, cl_device_info what)
-{
-  T value{};
-  CheckOpenCL(OpenCL().clGetDeviceInfo(device, what, sizeof(value), &value, nullptr), "describe a device");
-  return value;
-}
-
 DeviceProperties
 Describe(cl_device_id device)
 {
@@ -37,7 +25,8 @@ Describe(cl_device_id device)
            Query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
            Query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
            Query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
-           static_cast<int>(Query<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)) };
+           static_cast<int>(Query<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+           static_cast<int>(Query<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)) };
 }
 
 class OpenCLDevice final : public Device
@@ -55,39 +44,30 @@ public:
   cl_program
   Build(const Program & program, int variant)
   {
-    cl_context             context = this->Context();
-    const std::scoped_lock lock(m_Mutex);
-    Owned<cl_program> &    built = m_Programs[{ &program, variant }];
+    cl_context                 context = this->Context();
+    const std::scoped_lock     lock(m_Mutex);
+    OpenCLHandle<cl_program> & built = m_Programs[{ &program, variant }];
     if (!built)
     {
-      cl_int       status = CL_SUCCESS;
-      const auto * source = reinterpret_cast<const char *>(program.source);
-      cl_program   created = OpenCL().clCreateProgramWithSource(context, 1, &source, nullptr, &status);
-      CheckOpenCL(status, "read ", program.name);
-      const Owned<cl_program> owned(created, OpenCL().clReleaseProgram);
-      const std::string       options = "-cl-std=CL1.2 -w -DOM_VARIANT=" + std::to_string(variant);
-      if (OpenCL().clBuildProgram(created, 1, &m_Id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
-      {
-        Fail("OpenCL could not compile ",
-             program.name,
-             " for ",
-             this->GetProperties().name,
-             ":\n",
-             this->BuildLog(created));
-      }
-      built = owned;
+      built = BuildProgram(context, m_Id, program, variant);
     }
     return built.get();
+  }
+
+  std::shared_ptr<void>
+  CreateBuffer(size_t bytes, cl_mem_flags flags)
+  {
+    cl_int status = CL_SUCCESS;
+    cl_mem memory = OpenCL().clCreateBuffer(this->Context(), CL_MEM_READ_WRITE | flags, bytes, nullptr, &status);
+    CheckOpenCL(status, "allocate ", (std::to_string(bytes >> 20) + " MiB").c_str());
+    return { memory, OpenCL().clReleaseMemObject };
   }
 
 protected:
   std::shared_ptr<void>
   Allocate(size_t bytes) override
   {
-    cl_int status = CL_SUCCESS;
-    cl_mem memory = OpenCL().clCreateBuffer(this->Context(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
-    CheckOpenCL(status, "allocate ", (std::to_string(bytes >> 20) + " MiB").c_str());
-    return { memory, OpenCL().clReleaseMemObject };
+    return this->CreateBuffer(bytes, 0);
   }
 
 private:
@@ -104,27 +84,17 @@ private:
     return m_Context;
   }
 
-  std::string
-  BuildLog(cl_program program) const
-  {
-    size_t size = 0;
-    OpenCL().clGetProgramBuildInfo(program, m_Id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-    std::vector<char> log(size + 1);
-    OpenCL().clGetProgramBuildInfo(program, m_Id, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    return log.data();
-  }
-
-  cl_device_id                                                 m_Id;
-  cl_context                                                   m_Context = nullptr;
-  std::mutex                                                   m_Mutex;
-  std::map<std::pair<const Program *, int>, Owned<cl_program>> m_Programs;
+  cl_device_id                                                        m_Id;
+  cl_context                                                          m_Context = nullptr;
+  std::mutex                                                          m_Mutex;
+  std::map<std::pair<const Program *, int>, OpenCLHandle<cl_program>> m_Programs;
 };
 
-class OpenCLStream final : public Stream
+class OpenCLStream final : public StagedStream
 {
 public:
   OpenCLStream(OpenCLDevice & device, cl_command_queue queue)
-    : Stream(device)
+    : StagedStream(device)
     , m_OpenCL(device)
     , m_Queue(queue, OpenCL().clReleaseCommandQueue)
   {
@@ -133,27 +103,6 @@ public:
   ~OpenCLStream() override
   {
     OpenCL().clFinish(m_Queue.get());
-  }
-
-  void
-  Upload(const Buffer & to, const void * from, size_t bytes) override
-  {
-    if (bytes > 0)
-    {
-      CheckOpenCL(
-        OpenCL().clEnqueueWriteBuffer(m_Queue.get(), Handle(to), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
-        "upload");
-    }
-  }
-
-  void
-  Download(void * to, const Buffer & from, size_t bytes) override
-  {
-    if (bytes > 0)
-    {
-      CheckOpenCL(OpenCL().clEnqueueReadBuffer(m_Queue.get(), Handle(from), CL_TRUE, 0, bytes, to, 0, nullptr, nullptr),
-                  "download");
-    }
   }
 
   void
@@ -170,7 +119,7 @@ public:
     cl_command_queue queue = static_cast<OpenCLStream &>(other).m_Queue.get();
     cl_event         event = nullptr;
     CheckOpenCL(OpenCL().clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event), "mark a queue");
-    const Owned<cl_event> owned(event, OpenCL().clReleaseEvent);
+    const OpenCLHandle<cl_event> owned(event, OpenCL().clReleaseEvent);
     CheckOpenCL(OpenCL().clFlush(queue), "flush a queue");
     CheckOpenCL(OpenCL().clEnqueueBarrierWithWaitList(m_Queue.get(), 1, &event, nullptr), "wait for a queue");
   }
@@ -223,7 +172,7 @@ protected:
   Enqueue(const KernelName & name, const Grid & grid, std::initializer_list<Argument> arguments) override
   {
     // A cl_kernel holds its arguments, so streams do not share one.
-    Owned<cl_kernel> & kernel = m_Kernels[{ name.program, name.variant, name.function }];
+    OpenCLHandle<cl_kernel> & kernel = m_Kernels[{ name.program, name.variant, name.function }];
     if (!kernel)
     {
       cl_int    status = CL_SUCCESS;
@@ -250,6 +199,55 @@ protected:
       name.function);
   }
 
+  /** A mapped buffer in host memory is OpenCL's way to pin it. */
+  std::shared_ptr<void>
+  AllocatePinned(size_t bytes) override
+  {
+    const std::shared_ptr<void> buffer = m_OpenCL.CreateBuffer(bytes, CL_MEM_ALLOC_HOST_PTR);
+    cl_int                      status = CL_SUCCESS;
+    void *                      memory = OpenCL().clEnqueueMapBuffer(m_Queue.get(),
+                                                static_cast<cl_mem>(buffer.get()),
+                                                CL_TRUE,
+                                                CL_MAP_READ | CL_MAP_WRITE,
+                                                0,
+                                                bytes,
+                                                0,
+                                                nullptr,
+                                                nullptr,
+                                                &status);
+    CheckOpenCL(status, "map host memory");
+    return { memory,
+             [buffer, queue = m_Queue](void * mapped)
+             {
+               OpenCL().clEnqueueUnmapMemObject(
+                 queue.get(), static_cast<cl_mem>(buffer.get()), mapped, 0, nullptr, nullptr);
+               OpenCL().clFinish(queue.get());
+             } };
+  }
+
+  void
+  Cross(int stage, Direction direction, void * pinned, const Buffer & buffer, size_t offset, size_t bytes) override
+  {
+    cl_event event = nullptr;
+    CheckOpenCL(direction == Direction::ToDevice
+                  ? OpenCL().clEnqueueWriteBuffer(
+                      m_Queue.get(), Handle(buffer), CL_FALSE, offset, bytes, pinned, 0, nullptr, &event)
+                  : OpenCL().clEnqueueReadBuffer(
+                      m_Queue.get(), Handle(buffer), CL_FALSE, offset, bytes, pinned, 0, nullptr, &event),
+                "copy memory");
+    m_Crossed[stage].reset(event, OpenCL().clReleaseEvent);
+    CheckOpenCL(OpenCL().clFlush(m_Queue.get()), "flush a queue");
+  }
+
+  void
+  WaitForStage(int stage) override
+  {
+    if (cl_event event = m_Crossed[stage].get())
+    {
+      CheckOpenCL(OpenCL().clWaitForEvents(1, &event), "copy memory");
+    }
+  }
+
 private:
   static cl_mem
   Handle(const Buffer & buffer)
@@ -257,10 +255,11 @@ private:
     return static_cast<cl_mem>(buffer.memory.get());
   }
 
-  OpenCLDevice &                                                                 m_OpenCL;
-  Owned<cl_command_queue>                                                        m_Queue;
-  std::map<std::tuple<const Program *, int, std::string_view>, Owned<cl_kernel>> m_Kernels;
-  Buffer                                                                         m_FftScratch;
+  OpenCLDevice &                                                                        m_OpenCL;
+  OpenCLHandle<cl_command_queue>                                                        m_Queue;
+  std::map<std::tuple<const Program *, int, std::string_view>, OpenCLHandle<cl_kernel>> m_Kernels;
+  Buffer                                                                                m_FftScratch;
+  std::array<OpenCLHandle<cl_event>, 2>                                                 m_Crossed;
 };
 
 std::unique_ptr<Stream>

@@ -86,12 +86,20 @@ public:
   }
 
   /** `from` may be changed as soon as this returns. */
-  virtual void
-  Upload(const Buffer & to, const void * from, size_t bytes) = 0;
+  void
+  Upload(const Buffer & to, const void * from, size_t bytes)
+  {
+    m_Device.GetTraffic().uploaded += bytes;
+    this->CopyIn(to, from, bytes);
+  }
 
   /** Waits for the data. */
-  virtual void
-  Download(void * to, const Buffer & from, size_t bytes) = 0;
+  void
+  Download(void * to, const Buffer & from, size_t bytes)
+  {
+    m_Device.GetTraffic().downloaded += bytes;
+    this->CopyOut(to, from, bytes);
+  }
 
   virtual void
   Zero(const Buffer & buffer, size_t bytes) = 0;
@@ -173,6 +181,12 @@ protected:
     const void * value; ///< a buffer's handle, or the address of any other argument
     size_t       bytes; ///< 0 for a buffer
   };
+
+  virtual void
+  CopyIn(const Buffer & to, const void * from, size_t bytes) = 0;
+
+  virtual void
+  CopyOut(void * to, const Buffer & from, size_t bytes) = 0;
 
   virtual void
   Enqueue(const KernelName & kernel, const Grid & grid, std::initializer_list<Argument> arguments);

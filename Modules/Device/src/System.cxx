@@ -7,6 +7,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace itk::om
@@ -64,6 +65,25 @@ LastLevelCacheBytes()
   bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
 #endif
   return bytes > 0 ? bytes : 8 << 20;
+}
+
+std::filesystem::path
+PrivateCacheFolder()
+{
+  const auto variable = [](const char * name)
+  { return std::filesystem::path(std::getenv(name) ? std::getenv(name) : ""); };
+  const auto base = variable("XDG_CACHE_HOME").is_absolute() ? variable("XDG_CACHE_HOME") : variable("HOME") / ".cache";
+  if (!base.is_absolute())
+  {
+    return {};
+  }
+  const auto folder = base / "itk-opticalmetrology";
+  mkdir(base.c_str(), S_IRWXU);
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  const bool isPrivate = lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+                         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+  return isPrivate ? folder : std::filesystem::path();
 }
 
 void

@@ -4,6 +4,7 @@
 // Every call to the operating system.
 #include "omSystem.h"
 
+#include <filesystem>
 #include <string>
 
 namespace itk::om
@@ -42,6 +43,10 @@ ForkDepth();
 
 size_t
 LastLevelCacheBytes();
+
+/** A folder that only this user can write to, made if need be; empty if there can be none. */
+std::filesystem::path
+PrivateCacheFolder();
 } // namespace itk::om
 
 #endif

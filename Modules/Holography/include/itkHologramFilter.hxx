@@ -74,15 +74,14 @@ om::HologramInput
 HologramFilter<TInputImage, TOutputImage>::GetHologramInput(const om::Device & device) const
 {
   om::HologramInput input;
-  input.hologram = { om::InputPixels(this->GetInput(), device),
-                     om::PixelTypeOf<typename TInputImage::PixelType>::value };
+  input.hologram = om::TypedInput(this->GetInput(), device);
   bool supported = !this->GetBackground();
   om::ForEachPixelType(
     [&](auto pixel)
     {
       if (const auto * background = dynamic_cast<const Image<decltype(pixel), 2> *>(this->GetBackground()))
       {
-        input.background = { om::InputPixels(background, device), om::PixelTypeOf<decltype(pixel)>::value };
+        input.background = om::TypedInput(background, device);
         supported = true;
       }
     });

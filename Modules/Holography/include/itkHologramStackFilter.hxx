@@ -43,8 +43,7 @@ void
 HologramStackFilter<TInputImage, TOutputImage>::GenerateDataOn(om::Device & device)
 {
   TOutputImage * stack = this->GetOutput();
-  m_Job.region = stack->GetRequestedRegion();
-  m_Job.region.SetIndex(Index<3>{} + (m_Job.region.GetIndex() - stack->GetLargestPossibleRegion().GetIndex()));
+  m_Job.region = om::RegionWithin(stack->GetRequestedRegion(), stack->GetLargestPossibleRegion());
   m_Engine.Run(om::ExecutionOf(this, device),
                m_Job,
                this->GetHologramInput(device),

@@ -3,7 +3,6 @@
 
 #include "itkHologramEnums.h"
 #include "omDevice.h"
-#include "omPixelType.h"
 
 #include <array>
 
@@ -71,12 +70,6 @@ VerifyLight(double wavelength, const std::array<double, 2> & pitch);
 /** `windowed`: whether the kernel has a window, which needs a depth of some pixels' worth of fringes. */
 OpticalMetrology_EXPORT void
 VerifyOptics(const Optics & optics, const DepthRange & range, bool windowed);
-
-struct TypedPixels
-{
-  Pixels    pixels;
-  PixelType type = PixelType::Float;
-};
 
 struct HologramInput
 {

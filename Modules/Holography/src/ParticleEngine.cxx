@@ -105,9 +105,8 @@ private:
   {
     Window & window = m_Plan.emplace(job).window;
     // A CPU wants new planes still in its cache; a GPU wants few launches.
-    const size_t stepBytes = m_Device.GetProperties().isCpu
-                               ? 8 << 20
-                               : std::min<size_t>(1200 << 20, m_Device.GetProperties().memoryBytes / 16);
+    const size_t stepBytes =
+      m_Device.GetProperties().isCpu ? 8 << 20 : std::min<size_t>(1200 << 20, m_Device.GetMemoryLimit() / 16);
     m_Step = 2 * int(std::clamp<size_t>(stepBytes / (2 * sizeof(float) * this->CountPixels()), 1, 48));
     window.slots = std::min(m_Step + 2 * lookAround, window.planes);
     m_Capacity = unsigned(this->CountCells());

@@ -57,7 +57,7 @@ BatchBytes(const Stream & stream, size_t transformBytes)
   }
   // A GPU gains from batches that stay in its cache; where not even two transforms do, from few and large ones.
   const size_t cached = device.cacheBytes / 3;
-  return 2 * transformBytes <= cached ? cached : std::min<size_t>(400 << 20, device.memoryBytes / 32);
+  return 2 * transformBytes <= cached ? cached : std::min<size_t>(400 << 20, stream.GetDevice().GetMemoryLimit() / 32);
 }
 
 void
@@ -155,10 +155,7 @@ Propagator::Plan()
 void
 Propagator::Load(const TypedPixels & pixels, bool divide, Flattened & result)
 {
-  if (pixels.type == PixelType::Double && !m_Device.GetProperties().hasDouble)
-  {
-    Fail(m_Device.GetProperties().name, " cannot read pixels of type double.");
-  }
+  m_Device.VerifyReads(pixels.type);
   Stream &  stream = this->GetStream();
   const int count = m_Optics.size[0] * m_Optics.size[1];
   const int groups = std::min(DivideUp<int>(count, FlattenBlock), 1024);
@@ -198,7 +195,7 @@ Propagator::Begin(const Optics &              optics,
   }
   m_Transformed = nullptr;
   m_QueuedPixels = 0;
-  m_HasBackground = input.background.pixels.host || input.background.pixels.device.memory;
+  m_HasBackground = bool(input.background.pixels);
   if (m_HasBackground)
   {
     this->Load(input.background, false, m_Background);

@@ -35,7 +35,7 @@ struct StackEngine::State
     else
     {
       // A few planes at a time, so that a stack larger than the device works.
-      constexpr size_t stagingBytes = 256 << 20;
+      const size_t stagingBytes = std::min<size_t>(256 << 20, stream.GetDevice().GetMemoryLimit() / 8);
       target.slots = std::min(size(2), 2 * int(std::max<size_t>(1, stagingBytes / planeBytes / 2)));
       stream.GetDevice().Reserve(staging, planeBytes * target.slots);
       for (const int end = target.endPlane; target.firstPlane < end;

@@ -24,17 +24,30 @@
 #  define GroupY() ((int)blockIdx.y)
 #  define AtomicAdd atomicAdd
 #  define Float2 make_float2
+#  define OM_VECTOR_LOOP(clauses)
+#  define FloatBits __float_as_int
+#  define DoubleBits __double_as_longlong
+#  define DoubleFromBits __longlong_as_double
+#  define RoundToWhole rintf
 #  define LoadOnce __ldcs
 #  define StoreOnce __stcs
 #  define CosSin(turns, cosine, sine) __sincosf(6.283185307f * (turns), sine, cosine)
 
+typedef long long Int64;
+
 #elif defined(__OPENCL_VERSION__)
+
+typedef long Int64;
 
 #  ifdef cl_khr_fp64
 #    pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#    define DoubleBits as_long
+#    define DoubleFromBits as_double
 #  else
 // The host never sends doubles to such a device.
 #    define double float
+#    define DoubleBits(value) 0
+#    define DoubleFromBits(bits) 0.0f
 #  endif
 #  define OM_KERNEL(groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void
 #  define OM_KERNEL_RESIDENT(groupSize, groups) OM_KERNEL(groupSize)
@@ -54,6 +67,9 @@
 #  define GroupY() ((int)get_group_id(1))
 #  define AtomicAdd atomic_add
 #  define Float2(x, y) ((float2)(x, y))
+#  define OM_VECTOR_LOOP(clauses)
+#  define FloatBits as_int
+#  define RoundToWhole rint
 #  define LoadOnce(address) (*(address))
 #  define StoreOnce(address, value) (*(address) = (value))
 #  define CosSin(turns, cosine, sine) (*(cosine) = cospi(2 * (turns)), *(sine) = sinpi(2 * (turns)))
@@ -63,6 +79,7 @@
 #  define OM_HOST
 #  include <algorithm>
 #  include <cmath>
+#  include <cstring>
 
 #  define OM_KERNEL(groupSize) inline void
 #  define OM_KERNEL_RESIDENT(groupSize, groups) inline void
@@ -71,6 +88,8 @@
 #  define OM_LOCAL
 #  define OM_LOCAL_ARRAY(type, name, count) type name[count]
 #  define OM_UNROLL _Pragma("GCC unroll 16")
+#  define OM_PRAGMA(text) _Pragma(#text)
+#  define OM_VECTOR_LOOP(clauses) OM_PRAGMA(omp simd clauses)
 #  define OM_BEGIN_KERNELS                                                                                             \
     namespace itk::om                                                                                                  \
     {
@@ -90,7 +109,42 @@ struct float4
   float x, y, z, w;
 };
 
+using Int64 = long long;
+
 inline thread_local int hostGroup[2];
+
+template <typename TTo, typename TFrom>
+TTo
+BitCast(TFrom from)
+{
+  static_assert(sizeof(TTo) == sizeof(TFrom));
+  TTo to{};
+  std::memcpy(&to, &from, sizeof(to));
+  return to;
+}
+
+inline int
+FloatBits(float value)
+{
+  return BitCast<int>(value);
+}
+inline Int64
+DoubleBits(double value)
+{
+  return BitCast<Int64>(value);
+}
+inline double
+DoubleFromBits(Int64 bits)
+{
+  return BitCast<double>(bits);
+}
+
+/** Halves to even, for values from 0 to 2^23. Unlike std::rint, it needs no call on any x86. */
+inline float
+RoundToWhole(float value)
+{
+  return (value + 8388608.0f) - 8388608.0f;
+}
 
 inline void
 Barrier()

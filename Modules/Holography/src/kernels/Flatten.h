@@ -2,17 +2,9 @@
 #define kernels_Flatten_h
 
 // From the camera's pixels to floats, divided by the background, and their mean.
-#include "kernels/Prelude.h"
-#include "omConfiguration.h"
+#include "kernels/Pixel.h"
 
 OM_BEGIN_KERNELS
-
-enum
-{
-#define OM_ENUMERATOR(name, type) Pixel##name,
-  OM_PIXEL_TYPES(OM_ENUMERATOR)
-#undef OM_ENUMERATOR
-};
 
 enum
 {

@@ -79,7 +79,7 @@ OM_FUNCTION void
 MiddleStage(OM_LOCAL float2 * lines, unsigned count, int pitch, unsigned items)
 {
   Barrier();
-  OM_FOR_BUTTERFLIES(b, 256 * count, items)
+  OM_FOR_BUTTERFLIES (b, 256 * count, items)
   {
     OM_LOCAL float2 * at = lines + b / 256 * pitch + b / 16 % 16 * BlockPitch + b % 16;
     float             re[Radix], im[Radix];
@@ -132,7 +132,7 @@ ColumnPass(OM_GLOBAL const float2 * __restrict__ in,
   OM_LOCAL float2 * line = lines + column * ColumnPitch;
   const size_t      strip = (size_t)GroupY() * ColumnLines;
 
-  OM_FOR_BUTTERFLIES(b, Block * ColumnLines, ColumnItems)
+  OM_FOR_BUTTERFLIES (b, Block * ColumnLines, ColumnItems)
   {
     const int j = b / ColumnLines;
     float2    values[16];
@@ -167,7 +167,7 @@ ColumnPass(OM_GLOBAL const float2 * __restrict__ in,
 
   MiddleStage(lines, ColumnLines, ColumnPitch, ColumnItems);
 
-  OM_FOR_BUTTERFLIES(b, Block * ColumnLines, ColumnItems)
+  OM_FOR_BUTTERFLIES (b, Block * ColumnLines, ColumnItems)
   {
     float re[16], im[16];
     LastStage(line, b / ColumnLines, re, im);
@@ -233,7 +233,7 @@ RowPass(OM_GLOBAL float2 * __restrict__ strips,
   strips += (size_t)GroupY() * Length * target.height;
   const int step = Block * target.height;
 
-  OM_FOR_BUTTERFLIES(b, Block * RowLines, RowItems)
+  OM_FOR_BUTTERFLIES (b, Block * RowLines, RowItems)
   {
     const int row = min(GroupX() * RowLines + (int)(b % RowLines), target.height - 1);
     const int j = b / RowLines;
@@ -270,7 +270,7 @@ RowPass(OM_GLOBAL float2 * __restrict__ strips,
 
   MiddleStage(lines, RowLines, RowPitch, RowItems);
 
-  OM_FOR_BUTTERFLIES(b, Block * RowLines, RowItems)
+  OM_FOR_BUTTERFLIES (b, Block * RowLines, RowItems)
   {
     // Neighbouring items write neighbouring addresses: along a row in the image, across rows in a strip.
     const int line = forward ? b % RowLines : b / Block;

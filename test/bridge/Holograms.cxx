@@ -1,0 +1,90 @@
+#include "Bridge.h"
+#include "itkCudaHologramParticleFilter.h"
+#include "itkCudaWaveletHologramReconstructionFilter.h"
+#include "itkGPUHologramParticleFilter.h"
+#include "itkGPUWaveletHologramReconstructionFilter.h"
+
+namespace bridge
+{
+namespace
+{
+using Hologram = itk::Image<unsigned char, 2>;
+
+struct HologramOptions
+{
+  int    planes;
+  int    border;
+  double wavelength;
+  double minimumDepth;
+  double maximumDepth;
+};
+
+template <typename TFilter>
+void
+Reconstruct(TFilter & filter, const Run & run, const Array & input, const HologramOptions & options)
+{
+  filter.SetInput(Import<unsigned char, 2>(input, run));
+  filter.SetWavelength(options.wavelength);
+  filter.SetMinimumDepth(options.minimumDepth);
+  filter.SetMaximumDepth(options.maximumDepth);
+  filter.SetNumberOfPlanes(options.planes);
+  filter.SetBorder(itk::HologramEnums::Border(options.border));
+  Update(filter, run);
+}
+} // namespace
+
+/** `lastPlane`, if not null, receives that plane. */
+extern "C" const char *
+ReconstructStack(const Run * run, const Array * input, const HologramOptions * options, float * lastPlane)
+{
+  return Guard(
+    [&]
+    {
+      WithFilter<itk::CudaWaveletHologramReconstructionFilter,
+                 itk::GPUWaveletHologramReconstructionFilter,
+                 Hologram,
+                 itk::DeviceImage<float, 3>>(
+        *run,
+        [&](auto & filter)
+        {
+          Reconstruct(filter, *run, *input, *options);
+          if (const size_t pixels = size_t(input->size[0]) * input->size[1]; lastPlane)
+          {
+            std::copy_n(filter.GetOutput()->GetBufferPointer() + pixels * (options->planes - 1), pixels, lastPlane);
+          }
+        });
+    });
+}
+
+/** `observe` is called while the filter still holds its memory. */
+extern "C" const char *
+MeasureParticles(const Run *             run,
+                 const Array *           input,
+                 const HologramOptions * options,
+                 void (*observe)(int good, int planes))
+{
+  return Guard(
+    [&]
+    {
+      WithFilter<itk::CudaHologramParticleFilter, itk::GPUHologramParticleFilter, Hologram, itk::Image<float, 2>>(
+        *run,
+        [&](auto & filter)
+        {
+          filter.GenerateImagesOff();
+          Reconstruct(filter, *run, *input, *options);
+          const auto good =
+            std::count_if(filter.GetParticles().begin(),
+                          filter.GetParticles().end(),
+                          [](const auto & particle) { return particle.Status == itk::HologramEnums::Status::Ok; });
+          observe(static_cast<int>(good), static_cast<int>(filter.GetNumberOfPlanesSearched()));
+        });
+    });
+}
+
+/** Makes engines plan for a smaller device; 0 restores its size. */
+extern "C" const char *
+LimitMemory(Backend backend, size_t bytes)
+{
+  return Guard([&] { itk::om::Device::Get(backend).SetMemoryLimit(bytes); });
+}
+} // namespace bridge
