@@ -4,14 +4,15 @@ set(OpticalMetrology_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "The real images; without them the tests that need them are skipped")
 
 add_executable(OpticalMetrologyTests unit/DeviceImageTest.cxx unit/ParticleFilterTest.cxx unit/ProcessTest.cxx
-                                     unit/StackFilterTest.cxx)
+                                     unit/PixelwiseTest.cxx unit/StackFilterTest.cxx)
 target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtest_main OpenMP::OpenMP_CXX)
+# Hundreds of thin classes take long to optimise, and gain nothing from it.
+target_compile_options(OpticalMetrologyTests PRIVATE -O1)
 include(GoogleTest)
-gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST PROPERTIES PROCESSORS 2)
 
 add_library(omBridge MODULE bridge/Edges.cxx bridge/Equalization.cxx bridge/Holograms.cxx)
 target_link_libraries(omBridge PRIVATE OpticalMetrology OpenMP::OpenMP_CXX)
-# Its hundreds of thin classes take long to optimise, and gain nothing from it.
 target_compile_options(omBridge PRIVATE -O1)
 
 # om_add_pytest(<file> [<device>...])
@@ -29,6 +30,7 @@ om_add_pytest(stack cpu cuda opencl)
 om_add_pytest(particles cpu cuda opencl)
 om_add_pytest(edges cpu cuda opencl)
 om_add_pytest(equalization cpu cuda opencl)
+om_add_pytest(pixelwise_programs cpu cuda opencl)
 om_add_pytest(accuracy cpu)
 om_add_pytest(files cpu)
 om_add_pytest(simulation cpu)

@@ -99,7 +99,7 @@ def torch_scharr_3d(volume):
 
 
 def gpu_jobs(image):
-    """For each job: our call, the bytes that it must move for each pixel, and the peer's time, having checked its result."""
+    """For each job: our call, the bytes that it must move for each pixel, and the peer's time and result."""
     import torch
 
     source = torch.from_numpy(image).cuda()

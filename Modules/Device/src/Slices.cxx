@@ -138,18 +138,17 @@ Slicer::Resident(const Pixels & pixels, size_t bytes, Buffer & storage)
 void
 Slicer::Sweep(const Extent & extent, const std::function<void(Lane &, size_t, size_t)> & work)
 {
-  const int mostLanes = getenv("LANES") ? atoi(getenv("LANES")) : 8; // enough to fill the bus
-  Device &  device = this->GetDevice();
-  Stream &  main = m_Main->GetStream();
-  const int wantedLanes = extent.crossingBytes > 0 ? std::min(main.GetThreads(), mostLanes) : 1;
+  constexpr int mostLanes = 12; // enough to fill the bus
+  Device &      device = this->GetDevice();
+  Stream &      main = m_Main->GetStream();
+  const int     wantedLanes = extent.crossingBytes > 0 ? std::min(main.GetThreads(), mostLanes) : 1;
   // On the device, a run is short enough for a display's watchdog; on the host, for progress and aborting.
   size_t runPixels = device.GetProperties().isCpu ? 1 << 26 : 1 << 30;
   if (extent.crossingBytes > 0)
   {
     const size_t share = extent.layers * extent.layerPixels * extent.crossingBytes / wantedLanes;
     const size_t runBytes =
-      std::min(std::clamp<size_t>(share, 1 << 20, (getenv("RUN") ? atoi(getenv("RUN")) : 4) << 20),
-               device.GetMemoryLimit() / (8 * mostLanes));
+      std::min(std::clamp<size_t>(share, 1 << 20, 8 << 20), device.GetMemoryLimit() / (8 * mostLanes));
     runPixels = std::max<size_t>(runBytes / extent.crossingBytes, 4096);
   }
   const size_t step = PowerOfTwoUpTo(runPixels / extent.layerPixels);

@@ -144,14 +144,26 @@ void
 ByteCounter::Count(const unsigned char * bytes, int count)
 {
   const unsigned char * const end = bytes + count;
-  for (; end - bytes >= 8; bytes += 8)
+  constexpr int               block = 64;
+  while (end - bytes >= 8)
   {
-    uint32_t words[2];
-    std::memcpy(words, bytes, sizeof(words));
-    OM_UNROLL
-    for (int i = 0; i < 8; ++i)
+    const int length = static_cast<int>(std::min<std::ptrdiff_t>(block, (end - bytes) / 8 * 8));
+    // Flat areas, as around an object or in a saturated sky, count at once.
+    if (length == block && std::memcmp(bytes, bytes + 1, 8) == 0 && std::memcmp(bytes, bytes + 8, block - 8) == 0)
     {
-      ++m_Counts[i][words[i / 4] >> i % 4 * 8 & 0xff];
+      m_Counts[0][*bytes] += block;
+      bytes += block;
+      continue;
+    }
+    for (const unsigned char * const last = bytes + length; bytes < last; bytes += 8)
+    {
+      uint32_t words[2];
+      std::memcpy(words, bytes, sizeof(words));
+      OM_UNROLL
+      for (int i = 0; i < 8; ++i)
+      {
+        ++m_Counts[i][words[i / 4] >> i % 4 * 8 & 0xff];
+      }
     }
   }
   std::for_each(bytes, end, [this](unsigned char byte) { ++m_Counts[0][byte]; });

@@ -99,11 +99,10 @@ SpreadRealLevels(const Range & values, bool tiled, Levels & levels)
 
 Chunks::Chunks(const Stream & stream, size_t count)
 {
-  const bool isCpu = stream.GetDevice().GetProperties().isCpu;
-  size_t     limit = isCpu ? stream.GetThreads() : 5 * stream.GetDevice().GetProperties().units;
-  if (getenv("GROUPS"))
-    limit = atoi(getenv("GROUPS")); // TUNING
-  const size_t step = isCpu ? 1 << 15 : getenv("STEP") ? atoi(getenv("STEP")) : 1 << 12;
+  const bool   isCpu = stream.GetDevice().GetProperties().isCpu;
+  const size_t limit = isCpu ? stream.GetThreads() : 6 * stream.GetDevice().GetProperties().units;
+
+  const size_t step = isCpu ? 1 << 15 : 1 << 12;
   mostGroups = int(std::min(limit, DivideUp(count, step)));
   size = int(step * DivideUp(std::min<size_t>(count, 1 << 30), mostGroups * step));
   groups = int(DivideUp<size_t>(count, size));

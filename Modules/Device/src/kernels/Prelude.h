@@ -29,6 +29,7 @@
 #  define DoubleBits __double_as_longlong
 #  define DoubleFromBits __longlong_as_double
 #  define RoundToWhole rintf
+#  define ByteOf(word, index) __byte_perm(word, 0, 0x4440 + (index))
 #  define LoadOnce __ldcs
 #  define StoreOnce __stcs
 #  define CosSin(turns, cosine, sine) __sincosf(6.283185307f * (turns), sine, cosine)
@@ -70,6 +71,7 @@ typedef long Int64;
 #  define OM_VECTOR_LOOP(clauses)
 #  define FloatBits as_int
 #  define RoundToWhole rint
+#  define ByteOf(word, index) ((word) >> 8 * (index) & 0xff)
 #  define LoadOnce(address) (*(address))
 #  define StoreOnce(address, value) (*(address) = (value))
 #  define CosSin(turns, cosine, sine) (*(cosine) = cospi(2 * (turns)), *(sine) = sinpi(2 * (turns)))

@@ -230,9 +230,10 @@ VoteBytes(OM_GLOBAL const unsigned char * input, OM_GLOBAL unsigned * counts, Le
   // Each of 32 neighbouring items has a bank of its own, so no image makes them wait for each other.
   OM_LOCAL_ARRAY(unsigned, banks, Bins * 32);
   OM_LOCAL unsigned * own = banks + ItemId() % 32;
-  OM_FOR_ITEMS (i, Bins * 32)
+  OM_UNROLL
+  for (int i = 0; i < 32; ++i)
   {
-    banks[i] = 0;
+    banks[i * Bins + ItemId()] = 0;
   }
   Barrier();
   for (int i = ItemId(); i < length / 16; i += 4 * HistogramGroupSize)
@@ -250,7 +251,7 @@ VoteBytes(OM_GLOBAL const unsigned char * input, OM_GLOBAL unsigned * counts, Le
       OM_UNROLL
       for (int b = 0; b < 16; ++b)
       {
-        AtomicAdd(own + (words[b / 4] >> b % 4 * 8 & 0xff) * 32, 1u);
+        AtomicAdd((OM_LOCAL unsigned *)((OM_LOCAL char *)own + ByteOf(words[b / 4], b % 4) * 128), 1u);
       }
     }
   }
@@ -260,9 +261,10 @@ VoteBytes(OM_GLOBAL const unsigned char * input, OM_GLOBAL unsigned * counts, Le
   }
   Barrier();
   unsigned sum = 0;
+  OM_UNROLL
   for (int bank = 0; bank < 32; ++bank)
   {
-    sum += banks[ItemId() * 32 + (ItemId() + bank) % 32];
+    sum += banks[ItemId() * 32 + ((ItemId() ^ bank) & 31)];
   }
   if (sum > 0)
   {
@@ -313,7 +315,7 @@ MapBytes(OM_GLOBAL const unsigned char * __restrict__ input,
       OM_UNROLL
       for (int b = 0; b < 16; ++b)
       {
-        mapped[b / 4] |= (unsigned)bytes[words[b / 4] >> b % 4 * 8 & 0xff] << b % 4 * 8;
+        mapped[b / 4] |= (unsigned)bytes[ByteOf(words[b / 4], b % 4)] << b % 4 * 8;
       }
       const uint4 stored = { mapped[0], mapped[1], mapped[2], mapped[3] };
       StoreOnce((OM_GLOBAL uint4 *)output + (i - k * HistogramGroupSize), stored);
