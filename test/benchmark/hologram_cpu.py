@@ -1,7 +1,6 @@
 """Stacks on the CPU against SciPy and PyHoloscope, scaling with threads and devices, and host memory."""
 
-import os
-import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -9,8 +8,12 @@ from pathlib import Path
 import numpy as np
 from product import FARTHEST, NEAREST, PITCH, THREADS, WAVELENGTH, hologram, time_stack
 from scipy import fft
-from support import HE_NE, missing_device, save
+from support import HE_NE, missing_device, run, save
 from timing import CASES, contrast, kernel_terms, median_ms, padded_sizes
+
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def scipy_stack(pixels, kernels, padded, out):
@@ -91,10 +94,9 @@ def whole_process(device):
         source = save(Path(folder) / "hologram.bmp", hologram(4096))
         options = "--depth", "80mm:180mm", "--planes", "500", "--device", device, "--particles", Path(folder) / "p.csv"
         start = time.perf_counter()
-        process = subprocess.Popen(["ReconstructHologram", source, *HE_NE, *options], stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return {"device": device, "seconds": time.perf_counter() - start, "host_mib": usage.ru_maxrss // 1024}
+        # A child starts from its parent's peak memory, so a small parent measures it.
+        peak = int(run(sys.executable, "-c", PEAK, "ReconstructHologram", source, *HE_NE, *options).stdout)
+        return {"device": device, "seconds": time.perf_counter() - start, "host_mib": peak // 1024}
 
 
 def memory():

@@ -107,6 +107,7 @@ def test_nan_reaches_its_neighbours_only(run, response):
     image = np.ones((9, 40), "f4")
     image[4, 20] = np.nan
     assert np.isnan(detect_edges(run, image, response=response)[0]).sum() == 8
+    assert not detect_edges(run, image, response=response, threshold=0)[0].any()
 
 
 @pytest.mark.parametrize("keep_below", [False, True])

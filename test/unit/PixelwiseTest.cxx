@@ -60,6 +60,19 @@ TYPED_TEST(PixelwiseOnDevice, AChainUploadsOnceAndDownloadsOnce)
   EXPECT_EQ(traffic.downloaded - downloaded, 1300U * 1001 * sizeof(short));
 }
 
+TYPED_TEST(PixelwiseOnDevice, RefillsAPlainOutputAsItShrinksAndGrows)
+{
+  const auto   filter = Global<TypeParam, Bytes>::New();
+  const auto   onCpu = Global<Cpu, Bytes>::New();
+  unsigned int seed = 0;
+  for (const unsigned int height : { 900, 900, 900, 400, 1500, 1500, 1500 })
+  {
+    filter->SetInput(RandomImage<Bytes>({ 2001, height }, 20, 90, ++seed));
+    onCpu->SetInput(filter->GetInput());
+    EXPECT_EQ(Result(filter), Result(onCpu));
+  }
+}
+
 TYPED_TEST(PixelwiseOnDevice, WorksAgainAfterRunningOutOfMemory)
 {
   const auto filter = Global<TypeParam, Bytes, itk::DeviceImage<unsigned char, 2>>::New();

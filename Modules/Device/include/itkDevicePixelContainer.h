@@ -87,9 +87,26 @@ public:
     m_OnDevice = false;
   }
 
+  /** For host memory that a device is about to fill again. It stays pinned until it is freed. */
+  void
+  PinFor(om::Device & device)
+  {
+    if (!m_Pin)
+    {
+      m_Pin = device.Pin(this->GetBufferPointer(), this->Capacity() * sizeof(TPixel));
+    }
+  }
+
 protected:
   DevicePixelContainer() = default;
   ~DevicePixelContainer() override = default;
+
+  void
+  DeallocateManagedMemory() override
+  {
+    m_Pin.reset();
+    Superclass::DeallocateManagedMemory();
+  }
 
 private:
   void
@@ -100,10 +117,11 @@ private:
     m_OnDevice = true;
   }
 
-  om::Buffer        m_Buffer;
-  SizeValueType     m_Count{ 0 };
-  std::atomic<bool> m_OnDevice{ false };
-  std::mutex        m_Mutex;
+  std::shared_ptr<void> m_Pin;
+  om::Buffer            m_Buffer;
+  SizeValueType         m_Count{ 0 };
+  std::atomic<bool>     m_OnDevice{ false };
+  std::mutex            m_Mutex;
 };
 } // namespace itk
 

@@ -117,6 +117,10 @@ public:
   void
   Download(void * to, const Buffer & from, size_t bytes);
 
+  /** Lets the device reach this host memory directly while the result lives. Null where it cannot. */
+  virtual std::shared_ptr<void>
+  Pin(void * memory, size_t bytes);
+
   virtual std::unique_ptr<Stream>
   CreateStream() = 0;
 

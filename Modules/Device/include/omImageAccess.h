@@ -75,8 +75,27 @@ OutputPixels(Image<TPixel, VDimension> * image, Device & device)
   {
     return { nullptr, deviceImage->AllocateOnDevice(device) };
   }
+  // Pinning costs more than one download, so it waits until an image is filled a second time.
+  const bool plain = !device.IsHost() && typeid(*image) == typeid(Image<TPixel, VDimension>);
+  if (plain && image->GetPixelContainer()->Capacity() == 0)
+  {
+    image->SetPixelContainer(DevicePixelContainer<TPixel>::New());
+  }
+  auto *     container = dynamic_cast<DevicePixelContainer<TPixel> *>(image->GetPixelContainer());
+  const bool reused = image->GetPixelContainer()->Capacity() >= image->GetBufferedRegion().GetNumberOfPixels();
+  if (container)
+  {
+    container->DiscardDevicePixels();
+  }
   image->Allocate();
-  PreferHugePages(image->GetBufferPointer(), image->GetBufferedRegion().GetNumberOfPixels() * sizeof(TPixel));
+  if (container && reused)
+  {
+    container->PinFor(device);
+  }
+  if (!reused)
+  {
+    PreferHugePages(image->GetBufferPointer(), image->GetBufferedRegion().GetNumberOfPixels() * sizeof(TPixel));
+  }
   return { image->GetBufferPointer(), {} };
 }
 } // namespace itk::om

@@ -83,6 +83,32 @@ public:
   std::unique_ptr<Stream>
   CreateStream() override;
 
+  std::shared_ptr<void>
+  Pin(void * memory, size_t bytes) override
+  {
+    // Smaller blocks gain nothing, and pinned memory cannot be paged out.
+    constexpr size_t           leastBytes = 1 << 18;
+    constexpr size_t           mostBytesInAll = size_t{ 2 } << 30;
+    static std::atomic<size_t> pinned = 0;
+    if (bytes < leastBytes || pinned + bytes > mostBytesInAll)
+    {
+      return nullptr;
+    }
+    const Select select(m_Index);
+    if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) != cudaSuccess)
+    {
+      cudaGetLastError();
+      return nullptr;
+    }
+    pinned += bytes;
+    return { memory,
+             [bytes](void * block)
+             {
+               cudaHostUnregister(block);
+               pinned -= bytes;
+             } };
+  }
+
   cudaKernel_t
   Find(const KernelName & name, size_t localBytes)
   {
@@ -224,6 +250,17 @@ protected:
             : cudaMemcpyAsync(pinned, there, bytes, cudaMemcpyDeviceToHost, m_Stream.get()),
           "copy memory");
     Check(cudaEventRecord(m_Crossed[stage].get(), m_Stream.get()), "record an event");
+  }
+
+  bool
+  IsPinned(const void * memory, size_t bytes) override
+  {
+    const auto isPinned = [](const void * byte)
+    {
+      cudaPointerAttributes attributes{};
+      return cudaPointerGetAttributes(&attributes, byte) == cudaSuccess && attributes.type == cudaMemoryTypeHost;
+    };
+    return bytes >= (1 << 16) && isPinned(memory) && isPinned(static_cast<const char *>(memory) + bytes - 1);
   }
 
   void

@@ -5,6 +5,8 @@
 #include "omError.h"
 
 #include <cstring>
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
 #include <map>
 #include <omp.h>
 
@@ -54,6 +56,23 @@ DevicesOf(Backend backend)
     Fail("The GPU was in use before this process was forked, and cannot be used in the child.");
   }
   return found.devices;
+}
+
+void
+CopyAroundCache(char * to, const char * from, size_t bytes)
+{
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<uint8_t> tag;
+  constexpr size_t               line = 64;
+  size_t                         done = std::min(bytes, (line - reinterpret_cast<uintptr_t>(to) % line) % line);
+  std::memcpy(to, from, done);
+  for (const size_t end = bytes - (bytes - done) % line; done < end; done += hn::Lanes(tag))
+  {
+    hn::Stream(
+      hn::LoadU(tag, reinterpret_cast<const uint8_t *>(from + done)), tag, reinterpret_cast<uint8_t *>(to + done));
+  }
+  hwy::FlushStream();
+  std::memcpy(to + done, from + done, bytes - done);
 }
 
 thread_local const KeepOnDevice * innermostKeep = nullptr;
@@ -141,6 +160,12 @@ Device::Reserve(Buffer & buffer, size_t bytes)
   }
 }
 
+std::shared_ptr<void>
+Device::Pin(void *, size_t)
+{
+  return nullptr;
+}
+
 void
 Device::Upload(const Buffer & to, const void * from, size_t bytes)
 {
@@ -190,7 +215,7 @@ Stream::Enqueue(const KernelName & kernel, const Grid &, std::initializer_list<A
 }
 
 void
-CopyInParallel(void * to, const void * from, size_t bytes, int threads)
+CopyInParallel(void * to, const void * from, size_t bytes, int threads, bool bypassCache)
 {
   constexpr size_t piece = 128 << 10;
   const auto       pieces = static_cast<std::ptrdiff_t>(DivideUp(bytes, piece));
@@ -198,8 +223,17 @@ CopyInParallel(void * to, const void * from, size_t bytes, int threads)
   for (std::ptrdiff_t i = 0; i < pieces; ++i)
   {
     const size_t start = i * piece;
-    std::memcpy(
-      static_cast<char *>(to) + start, static_cast<const char *>(from) + start, std::min(piece, bytes - start));
+    char *       target = static_cast<char *>(to) + start;
+    const char * source = static_cast<const char *>(from) + start;
+    const size_t count = std::min(piece, bytes - start);
+    if (bypassCache)
+    {
+      CopyAroundCache(target, source, count);
+    }
+    else
+    {
+      std::memcpy(target, source, count);
+    }
   }
 }
 

@@ -13,8 +13,8 @@ namespace
 {
 struct Pool
 {
-  std::mutex                                           mutex;
-  std::multimap<const Device *, std::unique_ptr<Lane>> idle;
+  std::mutex                                                   mutex;
+  std::map<const Device *, std::vector<std::unique_ptr<Lane>>> idle;
 };
 
 /** Never destroyed, like the devices. */
@@ -61,14 +61,15 @@ Lane::Borrow(Device & device, int threads)
     trim(lane->m_Output);
     const std::scoped_lock lock(GetPool().mutex);
     const Device *         owner = &lane->GetStream().GetDevice();
-    GetPool().idle.emplace(owner, std::move(lane));
+    GetPool().idle[owner].push_back(std::move(lane));
   };
   Borrowed lane(nullptr, giveBack);
   {
     const std::scoped_lock lock(GetPool().mutex);
-    if (auto last = GetPool().idle.upper_bound(&device); last != GetPool().idle.begin() && (--last)->first == &device)
+    if (auto & idle = GetPool().idle[&device]; !idle.empty())
     {
-      lane.reset(GetPool().idle.extract(last).mapped().release());
+      lane.reset(idle.back().release());
+      idle.pop_back();
     }
   }
   if (!lane)
@@ -174,8 +175,9 @@ Slicer::Sweep(const Extent & extent, const std::function<void(Lane &, size_t, si
   {
     main.Finish();
     const int                       threads = main.GetThreads();
-    std::vector<std::exception_ptr> errors(lanes);
-#pragma omp parallel num_threads(lanes)
+    std::vector<std::exception_ptr> errors(threads);
+// The team keeps its size: libgomp ends the threads that a smaller one leaves out, and starts them again later.
+#pragma omp parallel num_threads(threads)
     try
     {
       if (omp_get_thread_num() == 0)
@@ -183,7 +185,7 @@ Slicer::Sweep(const Extent & extent, const std::function<void(Lane &, size_t, si
         main.SetThreads(1);
         take(*m_Main);
       }
-      else
+      else if (omp_get_thread_num() < lanes)
       {
         const Lane::Borrowed lane = Lane::Borrow(device, 1);
         take(*lane);

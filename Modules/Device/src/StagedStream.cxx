@@ -32,6 +32,12 @@ StagedStream::CopyIn(const Buffer & to, const void * from, size_t bytes)
 void
 StagedStream::CopyOut(void * to, const Buffer & from, size_t bytes)
 {
+  if (this->IsPinned(to, bytes))
+  {
+    this->Cross(0, Direction::ToHost, to, from, 0, bytes);
+    this->WaitForStage(0);
+    return;
+  }
   const size_t step = this->PrepareStages(bytes);
   const auto   request = [&](int stage, size_t start)
   {
@@ -46,8 +52,11 @@ StagedStream::CopyOut(void * to, const Buffer & from, size_t bytes)
   {
     request(1 - stage, start + step);
     this->WaitForStage(stage);
-    CopyInParallel(
-      static_cast<char *>(to) + start, m_Stages[stage].get(), std::min(step, bytes - start), this->GetThreads());
+    CopyInParallel(static_cast<char *>(to) + start,
+                   m_Stages[stage].get(),
+                   std::min(step, bytes - start),
+                   this->GetThreads(),
+                   bytes > (1 << 20));
   }
 }
 } // namespace itk::om

@@ -24,6 +24,13 @@ protected:
   virtual std::shared_ptr<void>
   AllocatePinned(size_t bytes) = 0;
 
+  /** Whether the device can reach all of this host memory directly. */
+  virtual bool
+  IsPinned(const void *, size_t)
+  {
+    return false;
+  }
+
   /** Queues a copy between pinned memory and a place in a buffer. */
   virtual void
   Cross(int stage, Direction direction, void * pinned, const Buffer & buffer, size_t offset, size_t bytes) = 0;

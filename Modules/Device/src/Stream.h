@@ -226,7 +226,7 @@ private:
 
 /** memcpy on several threads. */
 void
-CopyInParallel(void * to, const void * from, size_t bytes, int threads);
+CopyInParallel(void * to, const void * from, size_t bytes, int threads, bool bypassCache = false);
 } // namespace itk::om
 
 #endif

@@ -83,6 +83,12 @@ private:
   }
 
   static HWY_INLINE Real
+  IfNaN(Real test, Real yes, Real no)
+  {
+    return hn::IfThenElse(hn::IsNaN(test), yes, no);
+  }
+
+  static HWY_INLINE Real
   ExactRoots(const Real * responses, int directions, Real estimates)
   {
     HWY_ALIGN Scalar values[lanes];

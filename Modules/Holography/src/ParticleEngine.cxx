@@ -6,8 +6,6 @@
 #include "kernels/Seeds.h"
 #include "omError.h"
 
-#include <optional>
-
 namespace itk::om
 {
 extern const Program MeasureProgram;
@@ -103,7 +101,8 @@ private:
   void
   Prepare(const Job & job)
   {
-    Window & window = m_Plan.emplace(job).window;
+    m_Plan = std::make_unique<SearchPlan>(job);
+    Window & window = m_Plan->window;
     // A CPU wants new planes still in its cache; a GPU wants few launches.
     const size_t stepBytes =
       m_Device.GetProperties().isCpu ? 8 << 20 : std::min<size_t>(1200 << 20, m_Device.GetMemoryLimit() / 16);
@@ -242,22 +241,22 @@ private:
                      });
   }
 
-  Device &                  m_Device;
-  std::optional<SearchPlan> m_Plan;
-  int                       m_Step = 0; ///< planes by which the window moves
-  unsigned int              m_Capacity = 0;
-  Buffer                    m_Planes;
-  Buffer                    m_Cells;
-  Buffer                    m_Tiles;
-  Buffer                    m_Infos;
-  Buffer                    m_Seeds;
-  Buffer                    m_Counters;
-  Buffer                    m_Candidates;
-  Buffer                    m_Sharpest;
-  Buffer                    m_Choice;
-  Buffer                    m_Focus;
-  Propagator                m_Propagator;
-  Stream &                  m_Stream = m_Propagator.GetStream();
+  Device &                    m_Device;
+  std::unique_ptr<SearchPlan> m_Plan;
+  int                         m_Step = 0; ///< planes by which the window moves
+  unsigned int                m_Capacity = 0;
+  Buffer                      m_Planes;
+  Buffer                      m_Cells;
+  Buffer                      m_Tiles;
+  Buffer                      m_Infos;
+  Buffer                      m_Seeds;
+  Buffer                      m_Counters;
+  Buffer                      m_Candidates;
+  Buffer                      m_Sharpest;
+  Buffer                      m_Choice;
+  Buffer                      m_Focus;
+  Propagator                  m_Propagator;
+  Stream &                    m_Stream = m_Propagator.GetStream();
 };
 
 ParticleEngine::ParticleEngine() = default;

@@ -20,6 +20,7 @@ typedef Scalar Real;
 #define Abs fabs
 #define Min fmin
 #define Max fmax
+#define IfNaN(test, yes, no) (isnan(test) ? (yes) : (no))
 #define AnyAbove(a, b) ((a) > (b))
 #define IfAbove(a, b, yes, no) ((a) > (b) ? (yes) : (no))
 
@@ -59,7 +60,9 @@ typedef struct
 OM_FUNCTION void
 LoadRun(OM_GLOBAL const void * input, const EdgeTask * task, int run, Columns columns, int y, int z, Real * values)
 {
-  const Int64 row = task->inputOrigin + max(y, 0) * task->inputRow + max(z, 0) * task->inputPlane;
+  // A row of zeros is loaded from one that is sure to be there.
+  const Int64 row =
+    task->inputOrigin + (y < 0 ? task->first[1] : y) * task->inputRow + (z < 0 ? task->first[2] : z) * task->inputPlane;
 #define OM_LOAD(name, Type)                                                                                            \
   if (OM_INPUT_TYPE(task) == Pixel##name)                                                                              \
   {                                                                                                                    \

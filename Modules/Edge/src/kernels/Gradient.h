@@ -107,7 +107,7 @@ Combine(const EdgeTask * task, const Scalar * constants, int run, int directions
         most = Max(most, Abs(responses[i][d]));
       }
       // Max() drops a NaN on some back ends; the sum keeps it.
-      values[i] = task->response == ResponseSum ? sum : IfAbove(sum, Splat(-1), most, sum);
+      values[i] = task->response == ResponseSum ? sum : IfNaN(sum, sum, most);
     }
   }
 
@@ -115,7 +115,7 @@ Combine(const EdgeTask * task, const Scalar * constants, int run, int directions
   {
     OM_FOR_RUN (i)
     {
-      values[i] = IfAbove(Abs(values[i]), Splat(-1), Round(values[i]), Splat(0));
+      values[i] = IfNaN(values[i], Splat(0), Round(values[i]));
     }
   }
   if (task->threshold)
