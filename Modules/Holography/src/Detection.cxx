@@ -34,9 +34,8 @@ double
 ShareOnSensor(const SearchPlan & plan, const Detection & detection)
 {
   const Optics & optics = plan.job.optics;
-  const double   width =
-    std::sqrt(2) * optics.wavelength * detection.depth / (2 * pi * detection.blur * plan.unit * plan.unit);
-  const auto along = [&](double position, double length)
+  const double   width = std::sqrt(2) * plan.infos[detection.plane].fringeWidth;
+  const auto     along = [&](double position, double length)
   { return (std::erf(position / width) + std::erf((length - position) / width)) / 2; };
   return along(detection.footprint.x, optics.size[0] * optics.pitch[0] / plan.unit) *
          along(detection.footprint.y, optics.size[1] * optics.pitch[1] / plan.unit);

@@ -6,6 +6,7 @@ namespace itk::om
 {
 namespace
 {
+constexpr double pi = 3.141592653589793;
 constexpr double leastContrast = 0.2;
 constexpr double leastSeedOverNoise = 1.2;
 constexpr double leastFall = 0.24; // of the slope toward the shoulders, as a share of a perfect edge's
@@ -81,7 +82,9 @@ SearchPlan::SearchPlan(const ParticleEngine::Job & request)
   {
     const int reach = Reach(optics, depths[plane], this->DepthAt(plane + 0.5) - this->DepthAt(plane - 0.5));
     depthsOfFocus.push_back(optics.DepthOfFocus(depths[plane]));
-    PlaneInfo & info = infos.emplace_back(PlaneInfo{ float(optics.Blur(depths[plane]) / unit), reach, 0, 0 });
+    const double blur = optics.Blur(depths[plane]);
+    const double fringeWidth = optics.wavelength * depths[plane] / (2 * pi * blur);
+    PlaneInfo &  info = infos.emplace_back(PlaneInfo{ float(blur / unit), float(fringeWidth / unit), reach, 0, 0 });
     info.leastSlope = 1.25f * window.leastContrast * EdgeSlope(info.blur); // a point's, which is steeper than an edge's
     const auto fall = [&](int other) { return 1 - this->Defocus(plane, depths[plane], ClampPlane(window, other)); };
     info.mostShoulder = float(1 - leastFall * (fall(plane - reach) + fall(plane + reach)) / 2);

@@ -142,11 +142,19 @@ Peaks(OM_GLOBAL const float * cells,
   const float after = cells[CellsStart(window, plane + 1)];
   const float nearer = cells[CellsStart(window, ClampPlane(window, plane - info.reach))];
   const float farther = cells[CellsStart(window, ClampPlane(window, plane + info.reach))];
-  return peak > before && peak >= after && nearer + farther < 2 * info.mostShoulder * peak &&
-         peak >
-           window.leastOverNoise *
-             NoiseAt(
-               window, tiles, plane, info.reach, ((float)cellX + 0.5f) * CellSize, ((float)cellY + 0.5f) * CellSize);
+  if (peak <= before || peak < after)
+  {
+    return false;
+  }
+  const float x = ((float)cellX + 0.5f) * CellSize;
+  const float y = ((float)cellY + 0.5f) * CellSize;
+  const float least = window.leastOverNoise * NoiseAt(window, tiles, plane, info.reach, x, y);
+  // Near the frame fringes are lost on one side. Out of focus an edge then moves more than it fades, so only its whole
+  // outline shows the fall.
+  const float inside =
+    min(min(x, (float)window.width - x) * window.pixelX, min(y, (float)window.height - y) * window.pixelY);
+  return peak > least &&
+         (nearer + farther < 2 * info.mostShoulder * peak || (inside < info.fringeWidth && peak > 2.5f * least));
 }
 
 /** Whether two dark pixels of neighbouring cells are alike, and the line between them stays well below half their

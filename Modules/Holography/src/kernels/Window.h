@@ -34,6 +34,7 @@ typedef struct
 typedef struct
 {
   float blur;
+  float fringeWidth; // the standard deviation of the window on the sensor
   int   reach;
   float leastSlope;   // of a seed, whatever the noise
   float mostShoulder; // the most that the sharpness at the shoulders may be of its peak
