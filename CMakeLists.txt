@@ -2,6 +2,12 @@ cmake_minimum_required(VERSION 3.22)
 project(OpticalMetrology VERSION 0.1.0 LANGUAGES C CXX)
 
 if(ITK_SOURCE_DIR)
+  # itk_module_impl() knows only a top-level src, so the library is made before it runs.
+  include(itk-module.cmake)
+  itk_module_use(${ITK_MODULE_OpticalMetrology_DEPENDS})
+  foreach(kind RUNTIME LIBRARY ARCHIVE)
+    set(OpticalMetrology_INSTALL_${kind}_DIR ${ITK_INSTALL_${kind}_DIR})
+  endforeach()
   itk_module_add_library(OpticalMetrology)
 else()
   include(CMake/StandaloneLibrary.cmake)
