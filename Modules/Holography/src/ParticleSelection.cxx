@@ -71,14 +71,25 @@ Explains(const SearchPlan & plan, const Detection & particle, const Detection & 
     return false;
   }
 
+  // A particle that the frame cuts is of unknown size, so its ghosts may be at any depth.
+  if (particle.source->cut && holdsOther(particle.blur) && other.source->slope < particle.source->slope)
+  {
+    return true;
+  }
+
   // Within width^2 / wavelength the waves from its edge meet on its axis, in spots as dark as a particle.
   const double nearField = std::pow(2 * own.minor * plan.unit, 2) / plan.job.optics.wavelength / depthOfFocus;
   if (apart < 0.6 * nearField + 4 && holdsOther(particle.blur - 0.4 * own.minor))
   {
     return true;
   }
+  // Beyond that, its rings fade, and the contrast on its axis falls as area / (wavelength distance).
+  const auto contrast = [](const Detection & detection)
+  { return detection.source->surround - detection.source->interior; };
   const double fading = apart / std::max(3.0, nearField / 4);
-  return other.source->slope * std::sqrt(1 + fading * fading) < 0.78 * particle.source->slope;
+  const double slope = other.source->slope / (0.78 * particle.source->slope);
+  return slope * std::sqrt(1 + fading * fading) < 1 ||
+         (slope < 1 && contrast(other) * apart < 0.785 * nearField * contrast(particle));
 }
 
 /** Keeps, from the most particle-like on, those that no kept one explains. */
@@ -91,7 +102,7 @@ DropGhosts(const SearchPlan & plan, Detections detections)
            const Candidate & candidate = *detection.source;
            const double likeness = std::sqrt(std::clamp(detection.peaking, 0.0, 1.0) * std::sqrt(candidate.perimeter)) *
                                    std::clamp(candidate.surround, 0.0f, 1.0f);
-           return candidate.slope * likeness * (detection.ComesIntoFocus() ? 1 : 0.1);
+           return candidate.slope * likeness * (detection.ComesIntoFocus() || candidate.cut ? 1 : 0.1);
          });
 
   // Each kept particle is listed in the squares that its cone touches.
