@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -37,7 +38,7 @@ if __name__ == "__main__":
     for name in parser.parse_args().suites or SUITES:
         suite, device = SUITES[name]
         print(f"# {name}", flush=True)
-        if device and (reason := missing_device(device)):
+        if device and (reason := missing_device(device) or (not find_spec("torch") and "this Python has no PyTorch")):
             print("skipped:", reason.strip())
             continue
         for row in suite():
