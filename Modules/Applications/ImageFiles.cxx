@@ -352,6 +352,35 @@ WriteVolume(Image<float, 3> * image, const OutputFile & file)
   writer->SetImageIO(FindFormat(file.FinalPath(), IOFileModeEnum::WriteMode));
   writer->SetFileName(file.DraftPath().string());
   writer->SetNumberOfStreamDivisions(1 + image->GetLargestPossibleRegion().GetNumberOfPixels() / piecePixels);
-  Write(file, [&] { writer->Update(); });
+  // An error while the source is at work is not the file's.
+  bool               computing = false;
+  ProcessObject &    source = *image->GetSource();
+  const std::array   observers{ source.AddObserver(StartEvent(), [&](const EventObject &) { computing = true; }),
+                              source.AddObserver(EndEvent(), [&](const EventObject &) { computing = false; }) };
+  std::exception_ptr sourceError;
+  Write(file,
+        [&]
+        {
+          try
+          {
+            writer->Update();
+          }
+          catch (const ExceptionObject &)
+          {
+            if (!computing)
+            {
+              throw;
+            }
+            sourceError = std::current_exception();
+          }
+        });
+  for (const auto observer : observers)
+  {
+    source.RemoveObserver(observer);
+  }
+  if (sourceError)
+  {
+    std::rethrow_exception(sourceError);
+  }
 }
 } // namespace itk::om

@@ -28,7 +28,7 @@ WritePicture(const Image<float, 2> * image, double white, const OutputFile & fil
 void
 RequireReals(const std::filesystem::path & path);
 
-/** Asks the pipeline for a few planes at a time where the format can be written so. */
+/** Asks the image's source for a few planes at a time where the format can be written so. */
 void
 WriteVolume(Image<float, 3> * image, const OutputFile & file);
 } // namespace itk::om

@@ -106,6 +106,12 @@ def test_a_truncated_file_is_an_error(tmp_path, suffix, kept):
     assert f"Cannot read {path}" in run("ReconstructHologram", path, *OPTIONS, status=1).stderr
 
 
+def test_a_bad_hologram_is_not_blamed_on_the_output(tmp_path):
+    black = save(tmp_path / "black.png", np.zeros((50, 50), np.uint8))
+    error = run("ReconstructHologram", black, *OPTIONS, "--stack", tmp_path / "stack.nrrd", status=1).stderr
+    assert error.startswith("ReconstructHologram: The hologram has the mean 0")
+
+
 def test_a_file_of_several_pictures_is_refused(tmp_path):
     page = Image.fromarray(picture())
     page.save(tmp_path / "pages.tif", save_all=True, append_images=[page, page])
