@@ -7,7 +7,7 @@ set(src ${CMAKE_CURRENT_LIST_DIR}/src)
 target_sources(OpticalMetrology PRIVATE ${src}/Device.cxx ${src}/HostDevice.cxx ${src}/LineFft.cxx
                                         ${src}/OpenCLApi.cxx ${src}/OpenCLDevice.cxx ${src}/ProgramCache.cxx
                                         ${src}/OpenCLProgram.cxx ${src}/Slices.cxx ${src}/StagedStream.cxx
-                                        ${src}/System.cxx)
+                                        ${src}/Stream.cxx ${src}/System.cxx)
 om_add_program(FftStage ${src}/kernels/FftStage.h)
 target_include_directories(OpticalMetrology SYSTEM PRIVATE ${OpticalMetrology_OPENCL_INCLUDE_DIR})
 target_link_libraries(OpticalMetrology PRIVATE OpenMP::OpenMP_CXX hwy::hwy ${CMAKE_DL_LIBS})

@@ -1,5 +1,7 @@
 #include "BlurredDisc.h"
 
+#include "itkMath.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,7 +11,7 @@ namespace itk::om
 {
 namespace
 {
-constexpr double pi = 3.141592653589793;
+using Math::pi;
 
 /** How dark a blurred disc is at a distance from its centre: the Gaussian's integral over its chords. */
 double

@@ -1,6 +1,7 @@
 #include "Detection.h"
 
 #include "BlurredDisc.h"
+#include "itkMath.h"
 
 #include <limits>
 
@@ -10,7 +11,7 @@ namespace
 {
 using Status = HologramEnums::Status;
 
-constexpr double pi = 3.141592653589793;
+using Math::pi;
 constexpr double halfWidthAtHalfMaximum = 1.177; // of a Gaussian, in standard deviations
 
 Footprint

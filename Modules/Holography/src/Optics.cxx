@@ -1,3 +1,4 @@
+#include "itkMath.h"
 #include "omError.h"
 #include "omHologramOptics.h"
 
@@ -37,7 +38,7 @@ namespace itk::om
 {
 namespace
 {
-constexpr double       pi = 3.141592653589793;
+using Math::pi;
 constexpr size_t       maximumSide = 1 << 15;
 constexpr size_t       maximumPixels = 1 << 28;
 constexpr double       maximumPlanes = 100000;

@@ -79,12 +79,12 @@ VerifyLevel(Stream & stream, const Buffer & buffer, const char * name)
 
 Propagator::Propagator(Device & device)
   : m_Device(device)
-  , m_Lanes(device.GetProperties().isCpu ? 1 : 2)
+  , m_Queues(device.GetProperties().isCpu ? 1 : 2)
   , m_Side(device.CreateStream())
 {
-  for (Lane & lane : m_Lanes)
+  for (Queue & queue : m_Queues)
   {
-    lane.stream = device.CreateStream();
+    queue.stream = device.CreateStream();
   }
 }
 
@@ -229,48 +229,47 @@ Propagator::Reconstruct(const Group &                    group,
   Stream &     main = this->GetStream();
   const size_t workBytes = passes.WorkBytes();
   const int    batchSize = std::clamp(int(BatchBytes(main, workBytes) / workBytes), 1, std::min(end - first, 256));
-  const int    lanes = std::min(int(m_Lanes.size()), DivideUp(end - first, batchSize));
-  for (int lane = 0; lane < lanes; ++lane)
+  const int    queues = std::min(int(m_Queues.size()), DivideUp(end - first, batchSize));
+  for (int queue = 0; queue < queues; ++queue)
   {
-    m_Device.Reserve(m_Lanes[lane].work, workBytes * batchSize);
+    m_Device.Reserve(m_Queues[queue].work, workBytes * batchSize);
   }
   m_Device.Reserve(m_Spectrum, passes.SpectrumBytes());
 
-  PassBuffers buffers{
-    m_Hologram.image, m_Hologram.level, group.heads, group.tails, m_Spectrum, m_Lanes[0].work, output
-  };
+  PassBuffers buffers{ m_Hologram.image, m_Hologram.level, group.heads, group.tails,
+                       m_Spectrum,       m_Queues[0].work, output };
   if (m_Transformed != &group)
   {
     passes.Forward(main, buffers);
     m_Transformed = &group;
     m_Side->WaitFor(main);
   }
-  for (int lane = 1; lane < lanes; ++lane)
+  for (int queue = 1; queue < queues; ++queue)
   {
-    m_Lanes[lane].stream->WaitFor(main);
+    m_Queues[queue].stream->WaitFor(main);
   }
   for (int transform = first, turn = 0; transform < end; transform += batchSize, ++turn)
   {
-    const Lane & lane = m_Lanes[turn % lanes];
-    const Batch  batch{ transform - group.firstTransform,
+    const Queue & queue = m_Queues[turn % queues];
+    const Batch   batch{ transform - group.firstTransform,
                        transform * this->PlanesPerTransform(),
                        std::min(batchSize, end - transform) };
-    buffers.work = lane.work;
-    passes.Invert(*lane.stream, buffers, batch, target);
+    buffers.work = queue.work;
+    passes.Invert(*queue.stream, buffers, batch, target);
 
     // A bounded queue keeps progress true and an abort prompt.
     constexpr double mostQueuedPixels = 1 << 30;
     m_QueuedPixels += Area(group.frame) * batch.count;
     if (m_QueuedPixels > mostQueuedPixels)
     {
-      lane.stream->Finish();
+      queue.stream->Finish();
       m_QueuedPixels = 0;
     }
     reached(std::min(batch.plane + batch.count * this->PlanesPerTransform(), target.endPlane));
   }
-  for (int lane = 1; lane < lanes; ++lane)
+  for (int queue = 1; queue < queues; ++queue)
   {
-    main.WaitFor(*m_Lanes[lane].stream);
+    main.WaitFor(*m_Queues[queue].stream);
   }
 }
 

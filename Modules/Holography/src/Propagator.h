@@ -18,7 +18,7 @@ public:
   Stream &
   GetStream() const
   {
-    return *m_Lanes.front().stream;
+    return *m_Queues.front().stream;
   }
 
   /** Starts on a hologram. With `field` a plane is the angular spectrum's complex field; otherwise it is real. */
@@ -49,8 +49,8 @@ private:
     Buffer                  tails;
   };
 
-  /** Batches alternate between lanes, so that the end of one overlaps the start of the next. */
-  struct Lane
+  /** Batches alternate between queues, so that the end of one overlaps the start of the next. */
+  struct Queue
   {
     std::unique_ptr<Stream> stream;
     Buffer                  work;
@@ -83,8 +83,8 @@ private:
               const std::function<void(int)> & reached);
 
   Device &                m_Device;
-  std::vector<Lane>       m_Lanes;
-  std::unique_ptr<Stream> m_Side; ///< for reading the levels while the lanes work
+  std::vector<Queue>      m_Queues;
+  std::unique_ptr<Stream> m_Side; ///< for reading the levels while the queues work
   Optics                  m_Optics;
   std::vector<double>     m_Depths;
   bool                    m_Field = false;

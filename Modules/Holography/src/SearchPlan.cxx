@@ -1,12 +1,13 @@
 #include "SearchPlan.h"
 
 #include "Stream.h"
+#include "itkMath.h"
 
 namespace itk::om
 {
 namespace
 {
-constexpr double pi = 3.141592653589793;
+using Math::pi;
 constexpr double leastContrast = 0.2;
 constexpr double leastSeedOverNoise = 1.2;
 constexpr double leastFall = 0.24; // of the slope toward the shoulders, as a share of a perfect edge's

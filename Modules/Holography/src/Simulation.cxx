@@ -1,5 +1,6 @@
 #include "Stream.h"
 #include "itkHologramSimulationSource.h"
+#include "itkMath.h"
 #include "omError.h"
 #include "omHologramOptics.h"
 
@@ -10,8 +11,8 @@ namespace itk
 {
 namespace
 {
-constexpr double pi = 3.141592653589793;
-constexpr int    samples = 4; // for each pixel and axis
+using Math::pi;
+constexpr int samples = 4; // for each pixel and axis
 
 /** The standard's distributions differ between libraries; these do not. */
 class Random

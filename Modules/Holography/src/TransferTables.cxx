@@ -2,12 +2,13 @@
 
 #include "LineFft.h"
 #include "Stream.h"
+#include "itkMath.h"
 
 namespace itk::om
 {
 namespace
 {
-constexpr double pi = 3.141592653589793;
+using Math::pi;
 
 class TableWriter
 {
