@@ -205,6 +205,7 @@ Slicer::Sweep(const Extent & extent, const std::function<void(Lane &, size_t, si
         std::rethrow_exception(error);
       }
     }
+    m_Progress(extent.progressEnd); // the other lanes may have taken the last runs, or all
   }
   m_Done = extent.progressEnd;
 }
