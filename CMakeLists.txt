@@ -18,7 +18,7 @@ set(OpticalMetrology_INCLUDE_DIRS ${OpticalMetrology_GENERATED_DIR})
 include(CMake/PixelTypes.cmake)
 include(CMake/KernelPrograms.cmake)
 
-foreach(module Device Holography Edge Histogram)
+foreach(module Device Holography Speckle Edge Histogram)
   list(APPEND OpticalMetrology_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/Modules/${module}/include)
   install(DIRECTORY Modules/${module}/include/ DESTINATION ${ITK_INSTALL_INCLUDE_DIR} COMPONENT Development)
   include(Modules/${module}/Sources.cmake)

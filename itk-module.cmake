@@ -1,6 +1,6 @@
 itk_module(
   OpticalMetrology
   ENABLE_SHARED
-  DEPENDS ITKCommon
-  DESCRIPTION "Measurements from camera images: particles from in-line holograms, edges and equalisation, on the CPU, CUDA and OpenCL."
+  DEPENDS ITKCommon ITKDisplacementField
+  DESCRIPTION "Measurements from camera images: particles from in-line holograms, displacement and strain from speckle, edges and equalisation, on the CPU, CUDA and OpenCL."
   EXCLUDE_FROM_DEFAULT)

@@ -18,7 +18,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang>:-Wall;-Wextra>")
 
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKDisplacementField)
 set(ITK_INSTALL_INCLUDE_DIR ${CMAKE_INSTALL_INCLUDEDIR}/OpticalMetrology)
 
 add_library(OpticalMetrology SHARED)

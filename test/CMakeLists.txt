@@ -11,7 +11,7 @@ target_compile_options(OpticalMetrologyTests PRIVATE -O1)
 include(GoogleTest)
 gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST PROPERTIES PROCESSORS 2)
 
-add_library(omBridge MODULE bridge/Edges.cxx bridge/Equalization.cxx bridge/Holograms.cxx)
+add_library(omBridge MODULE bridge/Edges.cxx bridge/Equalization.cxx bridge/Holograms.cxx bridge/Speckle.cxx)
 target_link_libraries(omBridge PRIVATE OpticalMetrology OpenMP::OpenMP_CXX)
 target_compile_options(omBridge PRIVATE -O1)
 

@@ -6,6 +6,7 @@ import os
 import shutil
 from ctypes import c_double, c_int, c_void_p
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ TYPES = [np.dtype(name) for name in ("u1", "i1", "u2", "i2", "f4", "f8")]
 BACKENDS = ["cpu", "cuda", "opencl"]
 RESPONSES = ["magnitude", "sum", "maximum", "component"]
 BORDERS = ["replicate", "mirror", "zero"]
+SEARCHES = ["auto", "exhaustive", "cross", "genetic"]
+STATUSES = ["ok", "masked", "out_of_view", "no_texture", "no_match", "ambiguous", "poor_fit", "uncertain"]
 THREADS = len(os.sched_getaffinity(0))
 
 
@@ -97,3 +100,40 @@ def equalize(run, image, mask=None, tiles=(0, 0, 0), clip=2.0, output=(np.nan, n
     options = struct(*ints(*axes(tiles)), *doubles(clip, *output))
     run.call("Equalize", describe(image), None if mask is None else describe(mask), describe(out), options)
     return out
+
+
+def correlate_series(
+    run, fixed, frames, mask=None, subset=33, step=8, order=1, search="auto", radius=0, subpixel=True, seed=0,
+    points=None, renewal=0.9, index=(0, 0, 0),
+):  # fmt: skip
+    """A result for each frame. Its `at` and `u`, like `points`, have a row for each point, with x first."""
+    if points is None:
+        sides = zip(index, fixed.shape)
+        lines = [np.arange(-((-start - subset // 2) // step) * step, start + n - subset // 2, step) for start, n in sides]
+        at = np.stack(np.meshgrid(*lines, indexing="ij")[::-1], -1).reshape(-1, fixed.ndim)
+    else:
+        at = np.array(points, float)
+    results = []
+
+    def observe(u, zncc, sigma, status, evaluations, renewals):
+        u, zncc, sigma, status = (
+            np.ctypeslib.as_array(values, at.shape if values is u else at.shape[:1]).copy()
+            for values in (u, zncc, sigma, status)
+        )
+        ok, names = status == 0, np.array(STATUSES, object)[status]
+        results.append(
+            SimpleNamespace(at=at, u=u, zncc=zncc, sigma=sigma, status=names, ok=ok, evaluations=evaluations, renewals=renewals)
+        )
+
+    frames = np.ascontiguousarray(frames, fixed.dtype)
+    choices = subset, step, order, SEARCHES.index(search), radius, subpixel, seed, len(frames)
+    options = struct(*ints(*choices, 0 if points is None else len(at)), *doubles(renewal), (c_void_p, at.ctypes.data))
+    kinds = *[ctypes.POINTER(ctypes.c_float)] * 3, ctypes.POINTER(ctypes.c_ubyte), ctypes.c_size_t, ctypes.c_uint
+    fixed, mask = np.ascontiguousarray(fixed), None if mask is None else np.ascontiguousarray(mask, "u1")
+    images = (None if image is None else describe(image, index[: fixed.ndim]) for image in (fixed, frames[0], mask))
+    run.call("CorrelateSpeckle", *images, options, ctypes.CFUNCTYPE(None, *kinds)(observe))
+    return results
+
+
+def correlate(run, fixed, moving, **options):
+    return correlate_series(run, fixed, moving[None], **options)[0]

@@ -33,6 +33,31 @@ Splat(float value)
   return hn::Set(tag, value);
 }
 HWY_INLINE Real
+LaneIndex()
+{
+  return hn::Iota(tag, 0);
+}
+HWY_INLINE Real
+LoadReal(const float * address)
+{
+  return hn::LoadU(tag, address);
+}
+HWY_INLINE Real
+LoadReal(const unsigned char * address)
+{
+  return hn::ConvertTo(tag, hn::PromoteTo(hn::RebindToSigned<decltype(tag)>(), hn::LoadU(hn::Rebind<uint8_t, decltype(tag)>(), address)));
+}
+HWY_INLINE void
+StoreReal(float * address, Real value)
+{
+  hn::StoreU(value, tag, address);
+}
+HWY_INLINE float
+SumLanes(Real value)
+{
+  return hn::ReduceSum(tag, value);
+}
+HWY_INLINE Real
 Exp(Real value)
 {
   return hn::Exp(tag, value);

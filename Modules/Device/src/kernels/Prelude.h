@@ -18,6 +18,7 @@
 #  define OM_BEGIN_KERNELS
 #  define OM_END_KERNELS
 #  define Barrier() __syncthreads()
+#  define GlobalBarrier() __syncthreads()
 #  define ItemId() ((int)threadIdx.x)
 #  define GroupSize() ((int)blockDim.x)
 #  define GroupX() ((int)blockIdx.x)
@@ -62,6 +63,8 @@ typedef long Int64;
 #  define OM_END_KERNELS
 #  define __restrict__ restrict
 #  define Barrier() barrier(CLK_LOCAL_MEM_FENCE)
+// Also orders what the group has written to global memory.
+#  define GlobalBarrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #  define ItemId() ((int)get_local_id(0))
 #  define GroupSize() ((int)get_local_size(0))
 #  define GroupX() ((int)get_group_id(0))
@@ -89,7 +92,7 @@ typedef long Int64;
 #  define OM_GLOBAL
 #  define OM_LOCAL
 #  define OM_LOCAL_ARRAY(type, name, count) type name[count]
-#  define OM_UNROLL _Pragma("GCC unroll 16")
+#  define OM_UNROLL _Pragma("GCC unroll 128")
 #  define OM_PRAGMA(text) _Pragma(#text)
 #  define OM_VECTOR_LOOP(clauses) OM_PRAGMA(omp simd clauses)
 #  define OM_BEGIN_KERNELS                                                                                             \
@@ -99,7 +102,7 @@ typedef long Int64;
 
 namespace itk::om
 {
-using std::fabs, std::floor, std::isfinite, std::max, std::min, std::sqrt;
+using std::abs, std::exp, std::fabs, std::floor, std::isfinite, std::log, std::max, std::min, std::sqrt;
 
 struct float2
 {
@@ -150,6 +153,10 @@ RoundToWhole(float value)
 
 inline void
 Barrier()
+{
+}
+inline void
+GlobalBarrier()
 {
 }
 constexpr int

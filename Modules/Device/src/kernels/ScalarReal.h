@@ -6,7 +6,18 @@
 
 typedef float Real;
 
+enum
+{
+  lanes = 1
+};
+
 #define Splat(value) (value)
+#define LaneIndex() 0.0f
+#define LoadReal(address) ((float)*(address))
+#define StoreReal(address, value) (*(address) = (value))
+#define SumLanes(value) (value)
+#define Floor floor
+#define Min fmin
 #define Sqrt sqrt
 #define Exp exp
 #define Round rint

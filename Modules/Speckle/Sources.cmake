@@ -1,0 +1,9 @@
+set(src ${CMAKE_CURRENT_LIST_DIR}/src)
+foreach(name Bench Features FieldFill Guide HostKernels PointSearch PoorFits Refiner Searcher Seeding SpeckleEngine
+             SpeckleEnums Strain Tracker)
+  target_sources(OpticalMetrology PRIVATE ${src}/${name}.cxx)
+endforeach()
+target_include_directories(OpticalMetrology PRIVATE ${src})
+
+om_add_program(Search ${src}/kernels/Search.h FAST_MATH)
+om_add_program(Refine ${src}/kernels/Refine.h FAST_MATH VARIANTS 0 2 4)

@@ -1,0 +1,23 @@
+#ifndef itkCudaSpeckleCorrelationRegistration_h
+#define itkCudaSpeckleCorrelationRegistration_h
+
+#include "itkSpeckleCorrelationRegistration.h"
+#include "itkDeviceFilter.h"
+#include "itkDeviceFilterFactory.h"
+
+namespace itk
+{
+/** \class CudaSpeckleCorrelationRegistration
+ * \brief SpeckleCorrelationRegistration on CUDA.
+ * \ingroup OpticalMetrology
+ */
+template <typename TFixedImage, typename TMovingImage = TFixedImage>
+class ITK_TEMPLATE_EXPORT CudaSpeckleCorrelationRegistration : public DeviceFilter<SpeckleCorrelationRegistration<TFixedImage, TMovingImage>, om::Backend::Cuda>
+{
+  omDeviceFilterMacro(CudaSpeckleCorrelationRegistration);
+};
+
+using CudaSpeckleCorrelationRegistrationFactory = DeviceFilterFactory<CudaSpeckleCorrelationRegistration, 2, 3>;
+} // namespace itk
+
+#endif
