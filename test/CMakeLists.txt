@@ -4,7 +4,7 @@ set(OpticalMetrology_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "The real images; without them the tests that need them are skipped")
 
 add_executable(OpticalMetrologyTests unit/DeviceImageTest.cxx unit/ParticleFilterTest.cxx unit/ProcessTest.cxx
-                                     unit/PixelwiseTest.cxx unit/StackFilterTest.cxx)
+                                     unit/PixelwiseTest.cxx unit/SpeckleTest.cxx unit/StackFilterTest.cxx)
 target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtest_main OpenMP::OpenMP_CXX)
 # Hundreds of thin classes take long to optimise, and gain nothing from it.
 target_compile_options(OpticalMetrologyTests PRIVATE -O1)
@@ -31,6 +31,10 @@ om_add_pytest(particles cpu cuda opencl)
 om_add_pytest(edges cpu cuda opencl)
 om_add_pytest(equalization cpu cuda opencl)
 om_add_pytest(pixelwise_programs cpu cuda opencl)
+om_add_pytest(speckle cpu cuda opencl)
+om_add_pytest(speckle_search cpu cuda opencl)
+om_add_pytest(speckle_data cpu cuda opencl)
+om_add_pytest(speckle_program cpu)
 om_add_pytest(accuracy cpu)
 om_add_pytest(files cpu)
 om_add_pytest(simulation cpu)

@@ -109,7 +109,9 @@ def correlate_series(
     """A result for each frame. Its `at` and `u`, like `points`, have a row for each point, with x first."""
     if points is None:
         sides = zip(index, fixed.shape)
-        lines = [np.arange(-((-start - subset // 2) // step) * step, start + n - subset // 2, step) for start, n in sides]
+        lines = [
+            np.arange(-((-start - subset // 2) // step) * step, start + n - subset // 2, step) for start, n in sides
+        ]
         at = np.stack(np.meshgrid(*lines, indexing="ij")[::-1], -1).reshape(-1, fixed.ndim)
     else:
         at = np.array(points, float)
@@ -122,7 +124,9 @@ def correlate_series(
         )
         ok, names = status == 0, np.array(STATUSES, object)[status]
         results.append(
-            SimpleNamespace(at=at, u=u, zncc=zncc, sigma=sigma, status=names, ok=ok, evaluations=evaluations, renewals=renewals)
+            SimpleNamespace(
+                at=at, u=u, zncc=zncc, sigma=sigma, status=names, ok=ok, evaluations=evaluations, renewals=renewals
+            )
         )
 
     frames = np.ascontiguousarray(frames, fixed.dtype)

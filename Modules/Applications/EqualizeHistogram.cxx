@@ -17,23 +17,6 @@ struct Settings
   std::optional<double>     clipLimit;
 };
 
-Raster
-ReadMask(const std::string & path, const Raster & image)
-{
-  const Raster values = Luminance(ReadRaster(path), PixelType::Float);
-  if (values.size != image.size)
-  {
-    Fail("The mask ", path, " has ", values.size, " pixels, but the image has ", image.size, ".");
-  }
-  Raster       mask = values.Like(PixelType::UInt8);
-  const auto * first = values.values.As<float>();
-  std::transform(first,
-                 first + values.CountPixels(),
-                 mask.values.As<unsigned char>(),
-                 [](float value) { return std::abs(value) > 0; });
-  return mask;
-}
-
 std::optional<ContrastLimit>
 LimitFor(const Settings & settings, unsigned int dimension)
 {

@@ -219,7 +219,9 @@ WriteAsItIs(const Raster & image, ImageIOBase & format, const OutputFile & file)
     format.SetDirection(axis, std::vector<double>(image.axes[axis].begin(), image.axes[axis].begin() + axes));
   }
   format.SetPixelType(
-    std::array{ IOPixelEnum::SCALAR, IOPixelEnum::VECTOR, IOPixelEnum::RGB, IOPixelEnum::RGBA }.at(image.channels - 1));
+    image.isField ? IOPixelEnum::VECTOR
+                  : std::array{ IOPixelEnum::SCALAR, IOPixelEnum::VECTOR, IOPixelEnum::RGB, IOPixelEnum::RGBA }.at(
+                      image.channels - 1));
   format.SetNumberOfComponents(image.channels);
   format.SetComponentType(ComponentOf(image.type));
   format.SetFileName(file.DraftPath().string());
@@ -262,6 +264,23 @@ ReadRaster(const std::string & path)
   }
 }
 
+Raster
+ReadMask(const std::string & path, const Raster & image)
+{
+  const Raster values = Luminance(ReadRaster(path), PixelType::Float);
+  if (values.size != image.size)
+  {
+    Fail("The mask ", path, " has ", values.size, " pixels, but the image has ", image.size, ".");
+  }
+  Raster       mask = values.Like(PixelType::UInt8);
+  const auto * first = values.values.As<float>();
+  std::transform(first,
+                 first + values.CountPixels(),
+                 mask.values.As<unsigned char>(),
+                 [](float value) { return std::abs(value) > 0; });
+  return mask;
+}
+
 void
 WriteRaster(const Raster & image, const OutputFile & file, std::array<double, 2> shown)
 {
@@ -298,11 +317,7 @@ ReadPicture(const std::string & path, const std::array<double, 2> & pitch)
   {
     Fail("Cannot read ", path, ": it holds ", stored.size[2], " pictures, not one.");
   }
-  auto picture = Image<float, 2>::New();
-  picture->SetRegions(MakeSize(stored.size[0], stored.size[1]));
-  picture->Allocate();
-  std::copy_n(
-    Luminance(stored, PixelType::Float).values.As<float>(), stored.CountPixels(), picture->GetBufferPointer());
+  auto picture = AsImage<float, 2>(Luminance(stored, PixelType::Float));
   picture->SetSpacing(pitch.data());
   picture->SetOrigin(stored.origin.data());
   // A slice that is tilted out of the xy plane has no direction in 2D.

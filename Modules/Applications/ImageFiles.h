@@ -11,6 +11,10 @@ namespace itk::om
 Raster
 ReadRaster(const std::string & path);
 
+/** 1 where the file is not 0. Throws unless it has the size of `image`. */
+Raster
+ReadMask(const std::string & path, const Raster & image);
+
 /** As it is where the format holds its type. Otherwise the values from `shown[0]` to `shown[1]` are scaled to the
  * format's integers, 16 bits deep where it allows; an empty range stands for that of the values. */
 void

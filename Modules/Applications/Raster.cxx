@@ -46,6 +46,20 @@ Generate(const Raster & image, PixelType type, unsigned int channels, const TMak
 }
 } // namespace
 
+bool
+Raster::HasGeometryOf(const Raster & other) const
+{
+  const auto agree = [](const auto & ours, const auto & theirs, double scale)
+  {
+    return std::equal(ours.begin(),
+                      ours.end(),
+                      theirs.begin(),
+                      [&](double a, double b) { return std::abs(a - b) <= 1e-5 * (scale + std::abs(a)); });
+  };
+  return agree(spacing, other.spacing, 0) && agree(origin, other.origin, spacing[0]) &&
+         agree(axes[0], other.axes[0], 1) && agree(axes[1], other.axes[1], 1) && agree(axes[2], other.axes[2], 1);
+}
+
 Raster
 Raster::Like(PixelType otherType, unsigned int otherChannels) const
 {

@@ -1,7 +1,7 @@
 #ifndef Raster_h
 #define Raster_h
 
-#include "itkSize.h"
+#include "itkImage.h"
 #include "omDevice.h"
 
 #include <array>
@@ -19,6 +19,7 @@ struct Raster
   std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
   PixelType                            type = PixelType::Float;
   unsigned int                         channels = 1;
+  bool                                 isField = false; ///< the channels are a vector's components instead
   Buffer                               values;
 
   unsigned int
@@ -39,6 +40,10 @@ struct Raster
     return { { values.memory.get(), {} }, type };
   }
 
+  /** Whether spacing, origin and axes agree to the precision of a file. */
+  bool
+  HasGeometryOf(const Raster & other) const;
+
   /** The same geometry, with undefined values. */
   Raster
   Like(PixelType otherType, unsigned int otherChannels = 1) const;
@@ -51,6 +56,28 @@ struct Raster
     WithPixelType(type, [&](auto pixel) { visit(values.As<decltype(pixel)>()); });
   }
 };
+
+/** The values of one channel of TPixel, shared and without their geometry. */
+template <typename TPixel, unsigned int VDimension>
+typename Image<TPixel, VDimension>::Pointer
+AsImage(const Raster & raster)
+{
+  struct Shared : Image<TPixel, VDimension>::PixelContainer
+  {
+    Buffer values;
+  };
+  const SmartPointer<Shared> container = new Shared;
+  container->UnRegister();
+  container->values = raster.values;
+  container->SetImportPointer(raster.values.As<TPixel>(), raster.CountPixels());
+
+  Size<VDimension> size{};
+  std::copy_n(raster.size.begin(), VDimension, size.begin());
+  auto image = Image<TPixel, VDimension>::New();
+  image->SetRegions(size);
+  image->SetPixelContainer(container);
+  return image;
+}
 
 /** Rec. 709 luminance, or the grey channel; alpha is ignored. Equal channels give exactly their value. */
 Raster

@@ -65,19 +65,25 @@ Gpu()
   return gpu;
 }
 
+NppStreamContext
+NppContext()
+{
+  const cudaDeviceProp gpu = Gpu();
+  return { nullptr,
+           0,
+           gpu.multiProcessorCount,
+           gpu.maxThreadsPerMultiProcessor,
+           gpu.maxThreadsPerBlock,
+           gpu.sharedMemPerBlock,
+           gpu.major,
+           gpu.minor };
+}
+
 template <typename TIn, typename TOut, typename TFunction>
 double
 TimeNpp(TFunction function, const TIn * in, TOut * out, int width, int height)
 {
-  const cudaDeviceProp   gpu = Gpu();
-  const NppStreamContext context{ nullptr,
-                                  0,
-                                  gpu.multiProcessorCount,
-                                  gpu.maxThreadsPerMultiProcessor,
-                                  gpu.maxThreadsPerBlock,
-                                  gpu.sharedMemPerBlock,
-                                  gpu.major,
-                                  gpu.minor };
+  const NppStreamContext context = NppContext();
   return Time(51,
               [&]
               {
@@ -172,6 +178,49 @@ CubEqualize(const unsigned char * in, unsigned char * out, int * scratch, long s
                   reinterpret_cast<const uchar4 *>(in), reinterpret_cast<uchar4 *>(out), scratch, count / 4);
                 return failed;
               });
+}
+
+/** Where a square template correlates best with a square image: x and y of its corner, which the host fetches. */
+extern "C" double
+NppMatch(const unsigned char * image, long side, const unsigned char * part, long partSide, int * corner)
+{
+  const NppStreamContext context = NppContext();
+  const int              valid = side - partSide + 1;
+  const NppiSize         whole{ int(side), int(side) };
+  size_t                 bytes[2] = {};
+  nppiValidNormLevelGetBufferHostSize_8u32f_C1R_Ctx(whole, bytes, context);
+  nppiMaxIndxGetBufferHostSize_32f_C1R_Ctx({ valid, valid }, bytes + 1, context);
+  Npp8u * scratch = nullptr;
+  float * scores = nullptr;
+  cudaMalloc(&scratch, std::max(bytes[0], bytes[1]));
+  cudaMalloc(&scores, sizeof(float) * (valid * valid + 1));
+  const double ms = Time(31,
+                         [&]
+                         {
+                           int found[2];
+                           return nppiCrossCorrValid_NormLevel_8u32f_C1R_Ctx(image,
+                                                                             side,
+                                                                             whole,
+                                                                             part,
+                                                                             partSide,
+                                                                             { int(partSide), int(partSide) },
+                                                                             scores,
+                                                                             valid * sizeof(float),
+                                                                             scratch,
+                                                                             context) ||
+                                  nppiMaxIndx_32f_C1R_Ctx(scores,
+                                                          valid * sizeof(float),
+                                                          { valid, valid },
+                                                          scratch,
+                                                          scores + valid * valid,
+                                                          corner,
+                                                          corner + 1,
+                                                          context) ||
+                                  cudaMemcpy(found, corner, sizeof(found), cudaMemcpyDeviceToHost);
+                         });
+  cudaFree(scratch);
+  cudaFree(scores);
+  return ms;
 }
 
 extern "C" double

@@ -11,6 +11,7 @@ import hologram_cpu
 import hologram_gpu
 import hologram_quality
 import pixelwise
+import speckle
 from support import missing_device
 
 SUITES = {
@@ -24,6 +25,12 @@ SUITES = {
     "pixelwise-cpu": (pixelwise.on_cpu, None),
     "pixelwise-gpu": (pixelwise.on_gpu, "cuda"),
     "transfers-gpu": (pixelwise.through_the_bus, "cuda"),
+    "speckle-accuracy": (speckle.accuracy, None),
+    "speckle-cpu": (speckle.on_cpu, None),
+    "speckle-peers": (speckle.beside_peers, None),
+    "speckle-gpu": (speckle.on_gpu, "cuda"),
+    "search-cpu": (speckle.searches_on_cpu, None),
+    "search-gpu": (speckle.searches_on_gpu, "cuda"),
 }
 
 

@@ -8,7 +8,13 @@ dependencies:
   - numpy=2
   - scipy=1.17
   - scikit-image=0.26
+  - libgl
+  - libglib
   - pip
   - pip:
-      - opencv-python-headless==5.1.0.95
+      - opencv-python==5.1.0.95
       - pyholoscope==1.1.3
+      - pyvale==2026.10.2
+      - al-dic==1.0.3
+      - al-dvc==1.2.1
+      - spam==0.9.1

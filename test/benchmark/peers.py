@@ -11,7 +11,17 @@ from pathlib import Path
 def _library():
     with tempfile.TemporaryDirectory() as folder:
         path, source = Path(folder) / "peers.so", Path(__file__).with_name("Peers.cu")
-        flags = "-O3", "-std=c++17", "-arch=native", "-shared", "-Xcompiler=-fPIC", "-lcufft", "-lnppif", "-lnppc"
+        flags = (
+            "-O3",
+            "-std=c++17",
+            "-arch=native",
+            "-shared",
+            "-Xcompiler=-fPIC",
+            "-lcufft",
+            "-lnppif",
+            "-lnppist",
+            "-lnppc",
+        )
         subprocess.run(["nvcc", source, "-o", path, *flags], check=True)
         return ctypes.CDLL(path)
 

@@ -74,7 +74,10 @@ Update(TFilter & filter, const Run & run)
   filter.SetGPUEnabled(run.backend != Backend::Host);
   for (int repeat = 0; repeat < run.repeats; ++repeat)
   {
-    filter.GetInput()->Modified();
+    if (repeat > 0)
+    {
+      filter.GetInput()->Modified();
+    }
     const auto start = std::chrono::steady_clock::now();
     run.onDevice ? filter.UpdateOnDevice() : filter.Update();
     run.seconds[repeat] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

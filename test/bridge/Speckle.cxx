@@ -26,7 +26,13 @@ using Observer = void (*)(const float *, const float *, const float *, const uns
 
 template <typename TFilter>
 void
-Correlate(TFilter & filter, const Run & run, const Array & fixed, Array moving, const Array * mask, const SpeckleOptions & options, Observer observe)
+Correlate(TFilter &              filter,
+          const Run &            run,
+          const Array &          fixed,
+          Array                  moving,
+          const Array *          mask,
+          const SpeckleOptions & options,
+          Observer               observe)
 {
   using Pixel = typename TFilter::InputImagePixelType;
   constexpr unsigned int dimension = TFilter::ImageDimension;
@@ -68,18 +74,24 @@ Correlate(TFilter & filter, const Run & run, const Array & fixed, Array moving, 
 
 /** The frames follow one another in memory from `moving` on. */
 extern "C" const char *
-CorrelateSpeckle(const Run * run, const Array * fixed, const Array * moving, const Array * mask, const SpeckleOptions * options, Observer observe)
+CorrelateSpeckle(const Run *            run,
+                 const Array *          fixed,
+                 const Array *          moving,
+                 const Array *          mask,
+                 const SpeckleOptions * options,
+                 Observer               observe)
 {
   return Guard(
     [&]
     {
-      WithTypes(*fixed,
-                [&](auto pixel, auto dimension)
-                {
-                  using Image = itk::Image<decltype(pixel), dimension>;
-                  WithFilter<itk::CudaSpeckleCorrelationRegistration, itk::GPUSpeckleCorrelationRegistration, Image, Image>(
-                    *run, [&](auto & filter) { Correlate(filter, *run, *fixed, *moving, mask, *options, observe); });
-                });
+      WithTypes(
+        *fixed,
+        [&](auto pixel, auto dimension)
+        {
+          using Image = itk::Image<decltype(pixel), dimension>;
+          WithFilter<itk::CudaSpeckleCorrelationRegistration, itk::GPUSpeckleCorrelationRegistration, Image, Image>(
+            *run, [&](auto & filter) { Correlate(filter, *run, *fixed, *moving, mask, *options, observe); });
+        });
     });
 }
 } // namespace bridge

@@ -45,7 +45,8 @@ LoadReal(const float * address)
 HWY_INLINE Real
 LoadReal(const unsigned char * address)
 {
-  return hn::ConvertTo(tag, hn::PromoteTo(hn::RebindToSigned<decltype(tag)>(), hn::LoadU(hn::Rebind<uint8_t, decltype(tag)>(), address)));
+  return hn::ConvertTo(
+    tag, hn::PromoteTo(hn::RebindToSigned<decltype(tag)>(), hn::LoadU(hn::Rebind<uint8_t, decltype(tag)>(), address)));
 }
 HWY_INLINE void
 StoreReal(float * address, Real value)

@@ -1,9 +1,9 @@
 #ifndef itkCudaSpeckleCorrelationRegistration_h
 #define itkCudaSpeckleCorrelationRegistration_h
 
-#include "itkSpeckleCorrelationRegistration.h"
 #include "itkDeviceFilter.h"
 #include "itkDeviceFilterFactory.h"
+#include "itkSpeckleCorrelationRegistration.h"
 
 namespace itk
 {
@@ -12,7 +12,8 @@ namespace itk
  * \ingroup OpticalMetrology
  */
 template <typename TFixedImage, typename TMovingImage = TFixedImage>
-class ITK_TEMPLATE_EXPORT CudaSpeckleCorrelationRegistration : public DeviceFilter<SpeckleCorrelationRegistration<TFixedImage, TMovingImage>, om::Backend::Cuda>
+class ITK_TEMPLATE_EXPORT CudaSpeckleCorrelationRegistration
+  : public DeviceFilter<SpeckleCorrelationRegistration<TFixedImage, TMovingImage>, om::Backend::Cuda>
 {
   omDeviceFilterMacro(CudaSpeckleCorrelationRegistration);
 };

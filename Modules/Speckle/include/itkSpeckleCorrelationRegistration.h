@@ -35,7 +35,8 @@ namespace itk
  */
 template <typename TFixedImage, typename TMovingImage = TFixedImage>
 class ITK_TEMPLATE_EXPORT SpeckleCorrelationRegistration
-  : public ImageToImageFilter<TFixedImage, Image<Vector<float, TFixedImage::ImageDimension>, TFixedImage::ImageDimension>>
+  : public ImageToImageFilter<TFixedImage,
+                              Image<Vector<float, TFixedImage::ImageDimension>, TFixedImage::ImageDimension>>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(SpeckleCorrelationRegistration);
@@ -128,8 +129,8 @@ public:
   /** Of the genetic search's random numbers. */
   omSpeckleSettingMacro(Seed, unsigned int, seed);
 
-  /** When on, each update is the next frame of a series: it keeps the fixed image's preparation and starts from the last
-   * frame. Modifying the fixed image, the mask or a setting begins a new series. Off by default. */
+  /** When on, each update is the next frame of a series: it keeps the fixed image's preparation and starts from the
+   * last frame. Modifying the fixed image, the mask or a setting begins a new series. Off by default. */
   omSpeckleSettingMacro(Series, bool, series);
   itkBooleanMacro(Series);
 

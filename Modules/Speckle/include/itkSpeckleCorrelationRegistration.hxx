@@ -20,7 +20,8 @@ SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::SpeckleCorrelationReg
 
 template <typename TFixedImage, typename TMovingImage>
 DataObject::Pointer
-SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::MakeOutput(ProcessObject::DataObjectPointerArraySizeType index)
+SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::MakeOutput(
+  ProcessObject::DataObjectPointerArraySizeType index)
 {
   if (index == 0)
   {
@@ -58,7 +59,8 @@ SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::DescribeJob()
       m_Job.points[i][axis] = index[axis] - start[axis];
     }
   }
-  m_Job.grid = m_Points.empty() ? om::SpeckleEngine::LayGrid(m_Job, start) : om::SpeckleGrid{ {}, { static_cast<int>(m_Points.size()), 1, 1 } };
+  m_Job.grid = m_Points.empty() ? om::SpeckleEngine::LayGrid(m_Job, start)
+                                : om::SpeckleGrid{ {}, { static_cast<int>(m_Points.size()), 1, 1 } };
 }
 
 template <typename TFixedImage, typename TMovingImage>
@@ -132,7 +134,11 @@ SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::GetTransform() -> Tra
     field->SetOrigin(measured->template TransformIndexToPhysicalPoint<double>(region.GetIndex()));
     field->SetRegions(region.GetSize());
     field->Allocate();
-    om::FillField(measured->GetBufferPointer()->GetDataPointer(), ImageDimension, m_Job.grid.count, margin, field->GetBufferPointer()->GetDataPointer());
+    om::FillField(measured->GetBufferPointer()->GetDataPointer(),
+                  ImageDimension,
+                  m_Job.grid.count,
+                  margin,
+                  field->GetBufferPointer()->GetDataPointer());
     m_Transform = TransformType::New();
     m_Transform->SetDisplacementField(field);
   }

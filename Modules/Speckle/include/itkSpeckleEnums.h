@@ -47,9 +47,12 @@ public:
 };
 
 // These write the names that the programs and tables use.
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, SpeckleEnums::Search value);
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, SpeckleEnums::Status value);
-extern OpticalMetrology_EXPORT std::ostream & operator<<(std::ostream & out, SpeckleEnums::Strain value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, SpeckleEnums::Search value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, SpeckleEnums::Status value);
+extern OpticalMetrology_EXPORT std::ostream &
+                               operator<<(std::ostream & out, SpeckleEnums::Strain value);
 } // namespace itk
 
 #endif

@@ -17,7 +17,9 @@ namespace itk
  */
 template <typename TDisplacementImage>
 class ITK_TEMPLATE_EXPORT StrainWindowImageFilter
-  : public ImageToImageFilter<TDisplacementImage, Image<SymmetricSecondRankTensor<float, TDisplacementImage::ImageDimension>, TDisplacementImage::ImageDimension>>
+  : public ImageToImageFilter<
+      TDisplacementImage,
+      Image<SymmetricSecondRankTensor<float, TDisplacementImage::ImageDimension>, TDisplacementImage::ImageDimension>>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(StrainWindowImageFilter);
@@ -27,7 +29,8 @@ public:
   using PrincipalImageType = Image<Vector<float, ImageDimension>, ImageDimension>;
   using StatusImageType = Image<unsigned char, ImageDimension>;
   using MeasureEnum = SpeckleEnums::Strain;
-  static_assert((ImageDimension == 2 || ImageDimension == 3) && std::is_base_of_v<PrincipalImageType, TDisplacementImage>,
+  static_assert((ImageDimension == 2 || ImageDimension == 3) &&
+                  std::is_base_of_v<PrincipalImageType, TDisplacementImage>,
                 "The displacements are a 2D or 3D image of vectors of float.");
 
   using Self = StrainWindowImageFilter;

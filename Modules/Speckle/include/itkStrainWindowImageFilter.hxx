@@ -41,7 +41,8 @@ template <typename TDisplacementImage>
 void
 StrainWindowImageFilter<TDisplacementImage>::VerifyInputInformation() const
 {
-  om::VerifySameGeometry<ImageDimension>(this->GetStatusImage(), "status image", *this->GetInput(), "displacement field");
+  om::VerifySameGeometry<ImageDimension>(
+    this->GetStatusImage(), "status image", *this->GetInput(), "displacement field");
 }
 
 template <typename TDisplacementImage>

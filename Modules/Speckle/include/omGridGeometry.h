@@ -16,7 +16,8 @@ SizeOf(const ImageBase<VDimension> & image)
   std::array<int, 3> size{ 1, 1, 1 };
   for (unsigned int axis = 0; axis < VDimension; ++axis)
   {
-    size[axis] = static_cast<int>(std::min<SizeValueType>(image.GetLargestPossibleRegion().GetSize(axis), std::numeric_limits<int>::max()));
+    size[axis] = static_cast<int>(
+      std::min<SizeValueType>(image.GetLargestPossibleRegion().GetSize(axis), std::numeric_limits<int>::max()));
   }
   return size;
 }
@@ -40,7 +41,10 @@ IndexToPhysical(const ImageBase<VDimension> & image)
 /** Throws unless `other`, if there is one, has the pixels of `image` in the same places. */
 template <unsigned int VDimension>
 void
-VerifySameGeometry(const ImageBase<VDimension> * other, const char * otherName, const ImageBase<VDimension> & image, const char * name)
+VerifySameGeometry(const ImageBase<VDimension> * other,
+                   const char *                  otherName,
+                   const ImageBase<VDimension> & image,
+                   const char *                  name)
 {
   if (!other)
   {
@@ -51,16 +55,26 @@ VerifySameGeometry(const ImageBase<VDimension> * other, const char * otherName, 
   {
     if (!same)
     {
-      Fail("The ", otherName, " and the ", name, " differ in geometry. Their ", what, " are ", theirs, " and ", ours, ".");
+      Fail(
+        "The ", otherName, " and the ", name, " differ in geometry. Their ", what, " are ", theirs, " and ", ours, ".");
     }
   };
   const auto theirs = other->GetLargestPossibleRegion();
   verify(theirs.GetSize() == region.GetSize(), "sizes", theirs.GetSize(), region.GetSize());
   verify(theirs.GetIndex() == region.GetIndex(), "first indices", theirs.GetIndex(), region.GetIndex());
   const double pixel = image.GetSpacing().GetNorm();
-  verify((other->GetSpacing() - image.GetSpacing()).GetNorm() <= 1e-6 * pixel, "spacings", other->GetSpacing(), image.GetSpacing());
-  verify((other->GetOrigin() - image.GetOrigin()).GetNorm() <= 1e-4 * pixel, "origins", other->GetOrigin(), image.GetOrigin());
-  verify((other->GetDirection() - image.GetDirection()).GetVnlMatrix().absolute_value_max() <= 1e-6, "directions", other->GetDirection(), image.GetDirection());
+  verify((other->GetSpacing() - image.GetSpacing()).GetNorm() <= 1e-6 * pixel,
+         "spacings",
+         other->GetSpacing(),
+         image.GetSpacing());
+  verify((other->GetOrigin() - image.GetOrigin()).GetNorm() <= 1e-4 * pixel,
+         "origins",
+         other->GetOrigin(),
+         image.GetOrigin());
+  verify((other->GetDirection() - image.GetDirection()).GetVnlMatrix().absolute_value_max() <= 1e-6,
+         "directions",
+         other->GetDirection(),
+         image.GetDirection());
 }
 } // namespace itk::om
 

@@ -87,7 +87,11 @@ public:
   LayGrid(const Job & job, const std::array<long long, 3> & start);
 
   Summary
-  Run(const Execution & execution, const Job & job, const Inputs & inputs, const Outputs & outputs, const Progress & progress);
+  Run(const Execution & execution,
+      const Job &       job,
+      const Inputs &    inputs,
+      const Outputs &   outputs,
+      const Progress &  progress);
 
 private:
   class State;

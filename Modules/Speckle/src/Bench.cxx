@@ -146,7 +146,13 @@ Bench::Load(const TypedPixels & pixels, Frame & frame)
   device.Reserve(m_Levels, 3 * sizeof(float));
   device.Reserve(frame.values, this->FrameBytes());
   this->Launch(OM_SEARCH_KERNEL(MeasureLevels), 1, source, int(pixels.type), int(count), m_Levels);
-  this->Launch(OM_SEARCH_KERNEL(Standardize), this->Rows() + SpareRows, source, int(pixels.type), m_Levels, m_Layout, frame.values);
+  this->Launch(OM_SEARCH_KERNEL(Standardize),
+               this->Rows() + SpareRows,
+               source,
+               int(pixels.type),
+               m_Levels,
+               m_Layout,
+               frame.values);
   frame.hasGaps = IsReal(pixels.type) && m_Stream->Fetch<unsigned>(m_Levels, 3)[2] != 0;
 }
 
@@ -182,8 +188,13 @@ Bench::PrepareReference(const Frame & frame, Reference & reference)
   {
     reference.hostMask.resize(pixels.Size(), 1);
     const auto values = m_Stream->Fetch<float>(frame.values, this->FrameBytes() / sizeof(float));
-    pixels.ForBox({}, pixels.count, [&](size_t index, const Int3 & at)
-                  { reference.hostMask[index] &= FloatBits(values[FrameIndex(&m_Layout, at[0], at[1], at[2])]) != FloatBits(-0.0f); });
+    pixels.ForBox({},
+                  pixels.count,
+                  [&](size_t index, const Int3 & at)
+                  {
+                    reference.hostMask[index] &=
+                      FloatBits(values[FrameIndex(&m_Layout, at[0], at[1], at[2])]) != FloatBits(-0.0f);
+                  });
   }
   if (reference.hostMask.empty())
   {
@@ -208,7 +219,8 @@ Bench::FetchBlurred(const Buffer & values, float sigma)
 {
   const int radius = std::min<int>(MostTaps, int(3 * sigma) + 1);
   Buffer    blurred;
-  this->FilterAllAxes(values, DesignTaps(radius, [&](double w) { return std::exp(-0.5 * sigma * sigma * w * w); }), blurred);
+  this->FilterAllAxes(
+    values, DesignTaps(radius, [&](double w) { return std::exp(-0.5 * sigma * sigma * w * w); }), blurred);
   return m_Stream->Fetch<float>(blurred, this->FrameBytes() / sizeof(float));
 }
 } // namespace itk::om

@@ -129,7 +129,9 @@ public:
   void
   Launch(const char * name, void (*host)(TParameters...), int groups, const TArguments &... arguments)
   {
-    m_Stream->Launch(Kernel{ KernelName{ &SearchProgram, name, this->Variant() }, host }, { groups, 1, this->GroupSize(LineGroupSize) }, arguments...);
+    m_Stream->Launch(Kernel{ KernelName{ &SearchProgram, name, this->Variant() }, host },
+                     { groups, 1, this->GroupSize(LineGroupSize) },
+                     arguments...);
   }
 
   void

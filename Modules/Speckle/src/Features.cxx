@@ -9,8 +9,6 @@ namespace
 using Vector = Eigen::Vector3f;
 using Matrix = Eigen::Matrix3f;
 
-
-
 /** The whole-numbered points of a disc or ball, times `spacing`: 69 or 123 of them. */
 std::vector<Vector>
 PatternOf(int dimension, float spacing)
@@ -19,7 +17,9 @@ PatternOf(int dimension, float spacing)
   const int           depth = dimension == 3 ? reach : 0;
   const Lattice       box{ { 2 * reach + 1, 2 * reach + 1, 2 * depth + 1 } };
   std::vector<Vector> pattern;
-  box.ForBox({}, box.count, [&](size_t, const Int3 & cell)
+  box.ForBox({},
+             box.count,
+             [&](size_t, const Int3 & cell)
              {
                const Vector point(cell[0] - reach, cell[1] - reach, cell[2] - depth);
                if (point.squaredNorm() < (dimension == 3 ? 9.5f : 20.5f))
@@ -75,7 +75,8 @@ Features::Features(const Comparer & comparer, const Guide & guide, float length)
   const float blurredLength = std::sqrt(length * length + 2 * sigma * sigma);
   m_Pattern = PatternOf(m_Bench.Dimension(), 1.1f * blurredLength);
   m_Reference = comparer.tools.bench.FetchBlurred(comparer.reference.values, sigma);
-  this->DescribeTarget(comparer.tools.bench.FetchBlurred(comparer.target.values, sigma), int((m_Bench.Dimension() == 3 ? 8 : 12) * blurredLength));
+  this->DescribeTarget(comparer.tools.bench.FetchBlurred(comparer.target.values, sigma),
+                       int((m_Bench.Dimension() == 3 ? 8 : 12) * blurredLength));
 }
 
 std::vector<Features::Feature>
@@ -84,7 +85,10 @@ Features::Detect(const std::vector<float> & image, const Int3 & first, const Int
   const Layout &       layout = m_Bench.GetLayout();
   const int            dimension = layout.dimension;
   std::vector<Feature> features;
-  m_Bench.Pixels().ForBox(first, last, [&](size_t, const Int3 & at)
+  m_Bench.Pixels().ForBox(
+    first,
+    last,
+    [&](size_t, const Int3 & at)
     {
       const float * pixel = &image[FrameIndex(&layout, at[0], at[1], at[2])];
       const float   sign = pixel[0] > pixel[-1] ? 1 : -1;
@@ -105,7 +109,8 @@ Features::Detect(const std::vector<float> & image, const Int3 & first, const Int
         for (int b = 0; b < a; ++b)
         {
           const int across = layout.stride[b];
-          hessian(a, b) = hessian(b, a) = (pixel[along + across] + pixel[-along - across] - pixel[along - across] - pixel[across - along]) / 4;
+          hessian(a, b) = hessian(b, a) =
+            (pixel[along + across] + pixel[-along - across] - pixel[along - across] - pixel[across - along]) / 4;
         }
       }
       const float  strength = -sign * hessian.determinant();
@@ -115,7 +120,8 @@ Features::Detect(const std::vector<float> & image, const Int3 & first, const Int
         features.push_back({ Vector(at[0], at[1], at[2]) + step, strength, Matrix::Identity() });
       }
     });
-  std::stable_sort(features.begin(), features.end(), [](const Feature & a, const Feature & b) { return a.strength > b.strength; });
+  std::stable_sort(
+    features.begin(), features.end(), [](const Feature & a, const Feature & b) { return a.strength > b.strength; });
   features.resize(std::min(features.size(), most));
   return features;
 }
@@ -132,8 +138,8 @@ Features::Sample(const std::vector<float> & image, const Vector & position) cons
     cell[axis] = int(inside);
     past[axis] = inside - float(cell[axis]);
   }
-  const auto    blend = [](float from, float to, float part) { return from + part * (to - from); };
-  const auto    plane = [&](const float * p)
+  const auto blend = [](float from, float to, float part) { return from + part * (to - from); };
+  const auto plane = [&](const float * p)
   { return blend(blend(p[0], p[1], past[0]), blend(p[layout.stride[1]], p[layout.stride[1] + 1], past[0]), past[1]); };
   const float * pixel = &image[FrameIndex(&layout, cell[0], cell[1], cell[2])];
   return layout.dimension == 3 ? blend(plane(pixel), plane(pixel + layout.stride[2]), past[2]) : plane(pixel);
@@ -186,7 +192,10 @@ Features::DescribeTarget(const std::vector<float> & image, int blockSide)
   for (size_t index = 0; index < m_Guide.GetNodes().size(); ++index)
   {
     bool surrounded = true;
-    m_Guide.GetLattice().ForAround(m_Guide.GetLattice().CellOf(index), 1, [&](size_t other, const Int3 &) { surrounded &= m_Guide.GetNodes()[other].IsSolved(); });
+    m_Guide.GetLattice().ForAround(m_Guide.GetLattice().CellOf(index),
+                                   1,
+                                   [&](size_t other, const Int3 &)
+                                   { surrounded &= m_Guide.GetNodes()[other].IsSolved(); });
     const Guide::Node & node = m_Guide.GetNodes()[index];
     Int3                block{};
     for (int axis = 0; axis < dimension && surrounded; ++axis)
@@ -200,25 +209,34 @@ Features::DescribeTarget(const std::vector<float> & image, int blockSide)
   }
 
   std::vector<std::vector<Feature>> found(blocks.Size());
-  ForEachInParallel(blocks.Size(), 2, m_Bench.Threads(), [&](size_t index)
-                    {
-                      const Int3 cell = blocks.CellOf(index);
-                      const Int3 first{ cell[0] * blockSide, cell[1] * blockSide, cell[2] * blockSide };
-                      if (!claimed[index])
-                      {
-                        found[index] = this->Detect(image, first, { first[0] + blockSide - 1, first[1] + blockSide - 1, first[2] + blockSide - 1 }, keptInBlock);
-                      }
-                    });
+  ForEachInParallel(
+    blocks.Size(),
+    2,
+    m_Bench.Threads(),
+    [&](size_t index)
+    {
+      const Int3 cell = blocks.CellOf(index);
+      const Int3 first{ cell[0] * blockSide, cell[1] * blockSide, cell[2] * blockSide };
+      if (!claimed[index])
+      {
+        found[index] = this->Detect(
+          image, first, { first[0] + blockSide - 1, first[1] + blockSide - 1, first[2] + blockSide - 1 }, keptInBlock);
+      }
+    });
   for (const auto & features : found)
   {
     m_Features.insert(m_Features.end(), features.begin(), features.end());
   }
   const size_t elements = m_Pattern.size();
   m_Descriptors.resize(DivideUp<size_t>(m_Features.size(), featuresAtOnce) * featuresAtOnce * elements);
-  ForEachInParallel(m_Features.size(), 2, m_Bench.Threads(), [&](size_t index)
+  ForEachInParallel(m_Features.size(),
+                    2,
+                    m_Bench.Threads(),
+                    [&](size_t index)
                     {
                       const size_t lane = index % featuresAtOnce;
-                      this->Describe(image, m_Features[index], &m_Descriptors[(index - lane) * elements + lane], featuresAtOnce);
+                      this->Describe(
+                        image, m_Features[index], &m_Descriptors[(index - lane) * elements + lane], featuresAtOnce);
                     });
 }
 
@@ -228,7 +246,8 @@ Features::MatchNode(const Int3 & at) const
   Plan plan{};
   plan.significance = seedSignificance;
   const int  reach = std::max(m_Guide.GetPitch() / 3, int(m_Pattern.front().norm()));
-  const auto own = this->Detect(m_Reference, { at[0] - reach, at[1] - reach, at[2] - reach }, { at[0] + reach, at[1] + reach, at[2] + reach }, 1);
+  const auto own = this->Detect(
+    m_Reference, { at[0] - reach, at[1] - reach, at[2] - reach }, { at[0] + reach, at[1] + reach, at[2] + reach }, 1);
   if (own.empty())
   {
     return plan;
@@ -257,7 +276,8 @@ Features::MatchNode(const Int3 & at) const
     for (size_t view = 0; view < views.size(); view += queriesAtOnce)
     {
       std::array<float, queriesAtOnce * featuresAtOnce> scores; // NOLINT: the call fills it
-      const float highest = GetHostKernels().CompareDescriptors(&queries[view * elements], &m_Descriptors[block * elements], int(elements), scores.data());
+      const float                                       highest = GetHostKernels().CompareDescriptors(
+        &queries[view * elements], &m_Descriptors[block * elements], int(elements), scores.data());
       for (size_t k = 0; k < scores.size() && highest > best.back().score; ++k)
       {
         Pair & pair = pairs[k % featuresAtOnce];
@@ -286,8 +306,9 @@ Features::MatchNode(const Int3 & at) const
     }
     const Feature & match = m_Features[pair.feature];
     const Matrix    gradient = match.axes * views[pair.view].axes.inverse() - Matrix::Identity();
-    const Vector    shift = match.position - own[0].position + gradient * (Vector(centre[0], centre[1], centre[2]) - own[0].position);
-    Start &         start = plan.starts[plan.count++] = StartTowards(centre, centre, dimension);
+    const Vector    shift =
+      match.position - own[0].position + gradient * (Vector(centre[0], centre[1], centre[2]) - own[0].position);
+    Start & start = plan.starts[plan.count++] = StartTowards(centre, centre, dimension);
     for (int row = 0; row < dimension; ++row)
     {
       for (int term = 0; term <= dimension; ++term)
@@ -303,7 +324,8 @@ std::vector<Plan>
 Features::Match(const std::vector<size_t> & nodes) const
 {
   std::vector<Plan> plans(nodes.size());
-  ForEachInParallel(nodes.size(), 2, m_Bench.Threads(), [&](size_t i) { plans[i] = this->MatchNode(m_Guide.GetNodes()[nodes[i]].at); });
+  ForEachInParallel(
+    nodes.size(), 2, m_Bench.Threads(), [&](size_t i) { plans[i] = this->MatchNode(m_Guide.GetNodes()[nodes[i]].at); });
   return plans;
 }
 } // namespace itk::om

@@ -60,9 +60,12 @@ FillField(const float * field, int dimension, const std::array<int, 3> & size, i
   std::vector<Vector> values(lattice.Size(), Vector::Zero());
   std::vector<int>    layers(lattice.Size(), -1); // how far a point is from those that were measured
   std::vector<size_t> order;
-  Lattice{ size }.ForBox({}, size, [&](size_t index, const Int3 & cell)
+  Lattice{ size }.ForBox({},
+                         size,
+                         [&](size_t index, const Int3 & cell)
                          {
-                           const size_t point = lattice.IndexOf({ cell[0] + shift[0], cell[1] + shift[1], cell[2] + shift[2] });
+                           const size_t point =
+                             lattice.IndexOf({ cell[0] + shift[0], cell[1] + shift[1], cell[2] + shift[2] });
                            if (std::isfinite(field[index * dimension]))
                            {
                              std::copy_n(field + index * dimension, dimension, values[point].data());
@@ -81,7 +84,9 @@ FillField(const float * field, int dimension, const std::array<int, 3> & size, i
     const size_t point = order[next];
     Vector       residual = Vector::Zero();
     int          count = 0;
-    lattice.ForAround(lattice.CellOf(point), 1, [&](size_t other, const Int3 & cell)
+    lattice.ForAround(lattice.CellOf(point),
+                      1,
+                      [&](size_t other, const Int3 & cell)
                       {
                         if (layers[other] < 0)
                         {

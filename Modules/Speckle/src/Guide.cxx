@@ -9,15 +9,21 @@ namespace itk::om
 {
 namespace
 {
-constexpr int   mostAttempts = 4;
-constexpr int   leastSupport = 4; // nodes that a seed must grow to, unless it is certain by itself
-constexpr int   activeReach = 2;  // cells around a site
+constexpr int mostAttempts = 4;
+constexpr int leastSupport = 4; // nodes that a seed must grow to, unless it is certain by itself
+constexpr int activeReach = 2;  // cells around a site
 
-/** A start that is done with once it matches about as well as its node did. */
+/** The least correlation that is about as good as the node's. */
+float
+Enough(const Guide::Node & node)
+{
+  return 2 * node.measurement.zncc - 1.02f;
+}
+
 Start
 StartFrom(const Guide::Node & node)
 {
-  return { node.detail.warp, { node.at[0], node.at[1], node.at[2] }, 2 * node.measurement.zncc - 1.02f };
+  return { node.detail.warp, { node.at[0], node.at[1], node.at[2] }, Enough(node) };
 }
 
 float
@@ -35,6 +41,31 @@ AffinePart(Warp warp, int dimension)
     warp.terms[i] = i % TermsOf(dimension) <= dimension ? warp.terms[i] : 0;
   }
   return warp;
+}
+/** Whether two warps about one centre would lead to the same match. */
+bool
+Agree(const Warp & one, const Warp & other, const Bench & bench)
+{
+  const int dimension = bench.Dimension();
+  for (int i = 0; i < WarpSize; ++i)
+  {
+    const int term = i % TermsOf(dimension);
+    if (term <= dimension && std::abs(one.terms[i] - other.terms[i]) * (term == 0 ? 1 : bench.Side() / 4) > 0.5f)
+    {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** Whether `node` may gain from starting at `neighbour`: a subset beside a crack can settle on a lesser peak. */
+bool
+MayGain(const Guide::Node & node, const Guide::Node & neighbour, const Bench & bench)
+{
+  return node.active && node.attempts < mostAttempts &&
+         (!node.IsSolved() ||
+          (node.measurement.zncc < Enough(neighbour) &&
+           !Agree(node.detail.warp, WarpAt(neighbour.detail.warp, neighbour.at, node.at, bench.Dimension()), bench)));
 }
 } // namespace
 
@@ -101,13 +132,20 @@ Guide::PlaceNodes(const Reference & reference, const Sites & sites)
   }
   const auto &  mask = reference.hostMask;
   const Lattice pixels = m_Bench.Pixels();
-  ForEachInParallel(m_Nodes.size(), 1024, m_Bench.Threads(), [&](size_t index)
+  ForEachInParallel(
+    m_Nodes.size(),
+    1024,
+    m_Bench.Threads(),
+    [&](size_t index)
     {
       Node &     node = m_Nodes[index];
       const Int3 cell = m_Lattice.CellOf(index);
-      const Int3 nominal{ m_First[0] + cell[0] * m_Pitch, m_First[1] + cell[1] * m_Pitch, m_First[2] + cell[2] * m_Pitch };
+      const Int3 nominal{ m_First[0] + cell[0] * m_Pitch,
+                          m_First[1] + cell[1] * m_Pitch,
+                          m_First[2] + cell[2] * m_Pitch };
       node.at = nominal;
-      m_Lattice.ForAround(cell, dense ? 0 : activeReach, [&](size_t other, const Int3 &) { node.active |= hasSite[other]; });
+      m_Lattice.ForAround(
+        cell, dense ? 0 : activeReach, [&](size_t other, const Int3 &) { node.active |= hasSite[other]; });
       if (!node.active || mask.empty() || mask[pixels.IndexOf(nominal)])
       {
         return;
@@ -115,7 +153,9 @@ Guide::PlaceNodes(const Reference & reference, const Sites & sites)
       // The nearest pixel of the mask instead, so that thin parts have nodes too.
       const auto [first, last] = this->BoundsOf(cell);
       node.active = false;
-      pixels.ForBox(m_Bench.Inside(first, m_Bench.Side()), m_Bench.Inside(last, m_Bench.Side()), [&](size_t pixel, const Int3 & at)
+      pixels.ForBox(m_Bench.Inside(first, m_Bench.Side()),
+                    m_Bench.Inside(last, m_Bench.Side()),
+                    [&](size_t pixel, const Int3 & at)
                     {
                       if (mask[pixel] && (!node.active || Separation(at, nominal) < Separation(node.at, nominal)))
                       {
@@ -132,7 +172,9 @@ Guide::NoteRepeats(Searcher & searcher, const Reference & reference)
   // Every second node looks, and tells its neighbours: they only have to test the shift.
   std::vector<size_t> lookers;
   std::vector<Int3>   positions;
-  m_Lattice.ForBox({}, m_Lattice.count, [&](size_t index, const Int3 & cell)
+  m_Lattice.ForBox({},
+                   m_Lattice.count,
+                   [&](size_t index, const Int3 & cell)
                    {
                      if (m_Nodes[index].active && (cell[0] | cell[1] | cell[2]) % 2 == 0)
                      {
@@ -148,7 +190,9 @@ Guide::NoteRepeats(Searcher & searcher, const Reference & reference)
     {
       continue;
     }
-    m_Lattice.ForAround(m_Lattice.CellOf(lookers[i]), repeats[i].zncc > 0.9f ? 2 : 1, [&](size_t other, const Int3 &)
+    m_Lattice.ForAround(m_Lattice.CellOf(lookers[i]),
+                        repeats[i].zncc > 0.9f ? 2 : 1,
+                        [&](size_t other, const Int3 &)
                         {
                           if (repeats[i].zncc > strongest[other])
                           {
@@ -168,13 +212,22 @@ Guide::Solve(const Comparer & comparer, const std::vector<size_t> & nodes, std::
   }
   std::vector<Measurement> measurements(nodes.size());
   std::vector<Detail>      details(nodes.size());
-  comparer.tools.refiner.Run({ comparer.reference, comparer.target, plans, nodes.size(), [&](size_t i) { return SiteAt(m_Nodes[nodes[i]].at, int(i)); } },
+  comparer.tools.refiner.Run({ comparer.reference,
+                               comparer.target,
+                               plans,
+                               nodes.size(),
+                               [&](size_t i) { return SiteAt(m_Nodes[nodes[i]].at, int(i)); } },
                              measurements.data(),
                              details.data());
   std::vector<size_t> solved;
   for (size_t i = 0; i < nodes.size(); ++i)
   {
     Node & node = m_Nodes[nodes[i]];
+    if (node.IsSolved() &&
+        !(measurements[i].status == StatusOk && measurements[i].zncc > node.measurement.zncc + 1e-3f))
+    {
+      continue;
+    }
     node.measurement = measurements[i];
     node.detail = details[i];
     if (node.IsSolved())
@@ -186,17 +239,23 @@ Guide::Solve(const Comparer & comparer, const std::vector<size_t> & nodes, std::
 }
 
 size_t
-Guide::PlanFromNeighbours(const Nodes & nodes, size_t index, int reach, const std::vector<char> * offers, Plan & plan) const
+Guide::PlanFromNeighbours(const Nodes & nodes, size_t index, int reach, const std::vector<char> * offers, Plan & plan)
+  const
 {
   const int                                 dimension = m_Bench.Dimension();
   const Int3                                centre = m_Lattice.CellOf(index);
   std::array<std::pair<float, size_t>, 125> ranked;
   size_t                                    count = 0;
-  m_Lattice.ForAround(centre, reach, [&](size_t other, const Int3 & cell)
+  float                                     enough = -1;
+  m_Lattice.ForAround(centre,
+                      reach,
+                      [&](size_t other, const Int3 & cell)
                       {
-                        if (nodes[other].IsSolved() && (!offers || (*offers)[other]))
+                        if (nodes[other].IsSolved() && (!offers || ((*offers)[other] && other != index)))
                         {
-                          const int steps = std::abs(cell[0] - centre[0]) + std::abs(cell[1] - centre[1]) + std::abs(cell[2] - centre[2]);
+                          enough = std::max(enough, Enough(nodes[other]));
+                          const int steps = std::abs(cell[0] - centre[0]) + std::abs(cell[1] - centre[1]) +
+                                            std::abs(cell[2] - centre[2]);
                           ranked[count++] = { float(steps) * (1.01f - nodes[other].measurement.zncc), other };
                         }
                       });
@@ -208,8 +267,9 @@ Guide::PlanFromNeighbours(const Nodes & nodes, size_t index, int reach, const st
   {
     Start start = StartFrom(nodes[ranked[k].second]);
     start.warp = ranked[k].second == index ? start.warp : AffinePart(start.warp, dimension);
+    start.enough = enough;
     here[plan.count] = WarpAt(start.warp, ToInt3(start.at), nodes[index].at, dimension);
-    const auto agrees = [&](const Warp & other) { return Disagreement(&other, &here[plan.count], dimension) < 0.5f; };
+    const auto agrees = [&](const Warp & other) { return Agree(other, here[plan.count], m_Bench); };
     if (std::none_of(here.begin(), here.begin() + plan.count, agrees))
     {
       plan.starts[plan.count++] = start;
@@ -228,10 +288,11 @@ Guide::Grow(const Comparer & comparer, std::vector<size_t> fresh)
     for (const size_t index : fresh)
     {
       isFresh[index] = 1;
-      m_Lattice.ForAround(m_Lattice.CellOf(index), 1, [&](size_t other, const Int3 &)
+      m_Lattice.ForAround(m_Lattice.CellOf(index),
+                          1,
+                          [&](size_t other, const Int3 &)
                           {
-                            const Node & node = m_Nodes[other];
-                            if (node.active && !node.IsSolved() && node.attempts < mostAttempts)
+                            if (MayGain(m_Nodes[other], m_Nodes[index], m_Bench))
                             {
                               wave.push_back(other);
                             }
@@ -241,12 +302,19 @@ Guide::Grow(const Comparer & comparer, std::vector<size_t> fresh)
     wave.erase(std::unique(wave.begin(), wave.end()), wave.end());
 
     std::vector<Plan> plans(wave.size());
-    for (size_t i = 0; i < wave.size(); ++i)
-    {
-      Node & node = m_Nodes[wave[i]];
-      node.origin = m_Nodes[this->PlanFromNeighbours(m_Nodes, wave[i], 1, &isFresh, plans[i])].origin;
-      ++node.attempts;
-    }
+    ForEachInParallel(wave.size(),
+                      256,
+                      m_Bench.Threads(),
+                      [&](size_t i)
+                      {
+                        Node &       node = m_Nodes[wave[i]];
+                        const size_t source = this->PlanFromNeighbours(m_Nodes, wave[i], 1, &isFresh, plans[i]);
+                        if (!node.IsSolved())
+                        {
+                          node.origin = m_Nodes[source].origin;
+                        }
+                        ++node.attempts;
+                      });
     for (const size_t index : fresh)
     {
       isFresh[index] = 0;
@@ -304,12 +372,13 @@ Guide::Sow(const Comparer & comparer, const std::vector<size_t> & nodes, std::ve
   };
   forOffspring([](Node &, size_t & count) { ++count; });
   size_t kept = 0;
-  forOffspring([&](Node & node, size_t count)
-               {
-                 const bool chance = count < leastSupport && node.detail.significance < certainSignificance;
-                 node.measurement.status = chance ? StatusNoMatch : StatusOk;
-                 kept += !chance;
-               });
+  forOffspring(
+    [&](Node & node, size_t count)
+    {
+      const bool chance = count < leastSupport && node.detail.significance < certainSignificance;
+      node.measurement.status = chance ? StatusNoMatch : StatusOk;
+      kept += !chance;
+    });
   return kept;
 }
 
@@ -332,8 +401,11 @@ Guide::Survey(const Comparer & comparer)
 std::vector<Plan>
 Guide::PlanSites() const
 {
-  std::vector<Plan>   plans(m_Nodes.size());
-  ForEachInParallel(plans.size(), 256, m_Bench.Threads(), [&](size_t index)
+  std::vector<Plan> plans(m_Nodes.size());
+  ForEachInParallel(plans.size(),
+                    256,
+                    m_Bench.Threads(),
+                    [&](size_t index)
                     {
                       Plan & plan = plans[index];
                       for (int reach = 1; reach <= 2 && plan.count == 0; ++reach)
@@ -341,14 +413,15 @@ Guide::PlanSites() const
                         this->PlanFromNeighbours(m_Nodes, index, reach, nullptr, plan);
                       }
                       std::copy_n(m_Nodes[index].repeat.data(), 3, plan.repeat);
-                      plan.solved = m_Nodes[index].IsSolved();
+                      plan.solved =
+                        m_Nodes[index].IsSolved() && m_Nodes[index].measurement.zncc >= plan.starts[0].enough;
                       plan.solution = m_Nodes[index].measurement;
                     });
 
   // Further away, the nearest solved node only tells whether a cell has left the view.
-  const int                           dimension = m_Bench.Dimension();
+  const int                          dimension = m_Bench.Dimension();
   std::vector<std::array<size_t, 2>> queue; // a cell, and that node
-  std::vector<char>                   reached(m_Nodes.size());
+  std::vector<char>                  reached(m_Nodes.size());
   for (size_t index = 0; index < m_Nodes.size(); ++index)
   {
     if ((reached[index] = m_Nodes[index].IsSolved()))
@@ -359,7 +432,9 @@ Guide::PlanSites() const
   for (size_t next = 0; next < queue.size() && queue.size() < m_Nodes.size(); ++next)
   {
     const Node & source = m_Nodes[queue[next][1]];
-    m_Lattice.ForAround(m_Lattice.CellOf(queue[next][0]), 1, [&](size_t index, const Int3 &)
+    m_Lattice.ForAround(m_Lattice.CellOf(queue[next][0]),
+                        1,
+                        [&](size_t index, const Int3 &)
                         {
                           if (std::exchange(reached[index], 1))
                           {
@@ -393,7 +468,10 @@ Guide::Measure(const Comparer & comparer, const Sites & sites, Measurement * mea
     return site;
   };
   const float guided = float(m_Nodes.size()) / float(m_Nodes.size() + sites.Size());
-  comparer.tools.refiner.Run({ comparer.reference, comparer.target, this->PlanSites(), sites.Size(), siteOf, { guided, 1 } }, measurements, nullptr);
+  comparer.tools.refiner.Run(
+    { comparer.reference, comparer.target, this->PlanSites(), sites.Size(), siteOf, { guided, 1 } },
+    measurements,
+    nullptr);
 
   PoorFits poorFits(m_Bench);
   for (const Node & node : m_Nodes)
@@ -418,7 +496,9 @@ Guide::MoveMask(const Nodes & nodes, const std::vector<unsigned char> & mask, st
     }
     const Start & start = plan.starts[0];
     const auto [first, last] = this->BoundsOf(m_Lattice.CellOf(index));
-    pixels.ForBox(first, last, [&](size_t pixel, const Int3 & at)
+    pixels.ForBox(first,
+                  last,
+                  [&](size_t pixel, const Int3 & at)
                   {
                     if (!mask[pixel])
                     {

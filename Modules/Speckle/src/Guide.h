@@ -5,8 +5,8 @@
 
 namespace itk::om
 {
-/** A coarse field that grows from seeds in waves, and from which all sites then start at once. Its nodes are about three
- * quarters of a subset apart, however dense the sites. */
+/** A coarse field that grows from seeds in waves, and from which all sites then start at once. Its nodes are about
+ * three quarters of a subset apart, however dense the sites. */
 class Guide
 {
 public:
@@ -93,8 +93,8 @@ private:
   void
   Grow(const Comparer & comparer, std::vector<size_t> fresh);
 
-  /** Starts for a node from the solved nodes within `reach` that have `offers` set, if it is given. They are the nearest
-   * and best that disagree with each other. Returns the first one's node. */
+  /** Starts for a node from the solved nodes within `reach` that have `offers` set, if it is given. They are the
+   * nearest and best that disagree with each other. Returns the first one's node. */
   size_t
   PlanFromNeighbours(const Nodes & nodes, size_t index, int reach, const std::vector<char> * offers, Plan & plan) const;
 

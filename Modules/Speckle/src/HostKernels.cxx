@@ -76,14 +76,10 @@ CompareDescriptors(const float * queries, const float * features, int elements, 
 HostKernels
 ListKernels()
 {
-  return { search::MeasureLevels,
-           search::Standardize,
-           search::FilterLines,
-           search::MakeTemplates,
-           search::SearchTiles,
-           search::ClimbRound,
-           search::Breed,
-           { firstOrder::RefineSites, secondOrder::RefineSites, volume::RefineSites },
+  return { search::MeasureLevels, search::Standardize,
+           search::FilterLines,   search::MakeTemplates,
+           search::SearchTiles,   search::ClimbRound,
+           search::Breed,         { firstOrder::RefineSites, secondOrder::RefineSites, volume::RefineSites },
            CompareDescriptors };
 }
 } // namespace

@@ -50,7 +50,8 @@ struct Lattice
   bool
   Contains(const Int3 & cell) const
   {
-    return unsigned(cell[0]) < unsigned(count[0]) && unsigned(cell[1]) < unsigned(count[1]) && unsigned(cell[2]) < unsigned(count[2]);
+    return unsigned(cell[0]) < unsigned(count[0]) && unsigned(cell[1]) < unsigned(count[1]) &&
+           unsigned(cell[2]) < unsigned(count[2]);
   }
 
   /** Calls visit(index, cell) for the cells of the lattice from `first` to `last`. */
@@ -76,7 +77,9 @@ struct Lattice
   void
   ForAround(const Int3 & centre, int reach, const TVisit & visit) const
   {
-    this->ForBox({ centre[0] - reach, centre[1] - reach, centre[2] - reach }, { centre[0] + reach, centre[1] + reach, centre[2] + reach }, visit);
+    this->ForBox({ centre[0] - reach, centre[1] - reach, centre[2] - reach },
+                 { centre[0] + reach, centre[1] + reach, centre[2] + reach },
+                 visit);
   }
 };
 

@@ -19,17 +19,18 @@ JudgeWholePixels(const Bench & bench, const Window & window, const Searcher::Fou
   for (int axis = 0; axis < bench.Dimension(); ++axis)
   {
     result.displacement[axis] = float(peak.at[axis] - window.at[axis]);
-    atRim = atRim || peak.at[axis] == window.first[axis] || peak.at[axis] == window.first[axis] + window.count[axis] - 1;
+    atRim =
+      atRim || peak.at[axis] == window.first[axis] || peak.at[axis] == window.first[axis] + window.count[axis] - 1;
   }
   result.zncc = peak.zncc < -1 ? NAN : peak.zncc;
   result.sigma = 0.2886751f; // of rounding
   const bool repeats = ToInt3(repeat.at) != Int3{} && Rivals(repeat.zncc, peak.zncc);
   const bool rivalled = found.peaks[1].zncc >= found.pattern.threshold && Rivals(found.peaks[1].zncc, peak.zncc);
-  result.status = peak.zncc < found.pattern.threshold                            ? StatusNoMatch
-                  : repeats || rivalled                                          ? StatusAmbiguous
+  result.status = peak.zncc < found.pattern.threshold                              ? StatusNoMatch
+                  : repeats || rivalled                                            ? StatusAmbiguous
                   : bench.Inside(ToInt3(peak.at), bench.Side()) != ToInt3(peak.at) ? StatusOutOfView
-                  : atRim                                                        ? StatusNoMatch
-                                                                                 : StatusOk;
+                  : atRim                                                          ? StatusNoMatch
+                                                                                   : StatusOk;
   return result;
 }
 } // namespace
@@ -77,8 +78,9 @@ SearchEachSite(const Comparer & comparer, const Sites & sites, Measurement * mea
     }
     const auto found = searcher.Run(settings.search, comparer.reference, comparer.target.values, windows, bench.Side());
     // An exhaustive search sees every rival itself.
-    const auto repeats = settings.search == SpeckleEnums::Search::Exhaustive ? std::vector<Peak>(members.size())
-                                                                             : searcher.FindRepeats(comparer.reference, positions);
+    const auto repeats = settings.search == SpeckleEnums::Search::Exhaustive
+                           ? std::vector<Peak>(members.size())
+                           : searcher.FindRepeats(comparer.reference, positions);
 
     std::vector<Measurement> results(members.size());
     std::vector<Plan>        plans;

@@ -8,7 +8,7 @@ namespace
 constexpr float mostMisfit = 0.18; // pixels, root mean square
 constexpr float mostOverNoise = 4;
 constexpr float mostFainter = 100; // in the gradient's square: a tenth of the contrast
-constexpr int   reach = 2; // in subsets: far enough for a crack's to be the minority
+constexpr int   reach = 2;         // in subsets: far enough for a crack's to be the minority
 } // namespace
 
 PoorFits::PoorFits(const Bench & bench)
@@ -58,12 +58,17 @@ void
 PoorFits::Flag(const Sites & sites, Measurement * measurements) const
 {
   std::vector<Noise> typical(m_Noted.size());
-  ForEachInParallel(typical.size(), 256, m_Threads, [&](size_t index)
+  ForEachInParallel(typical.size(),
+                    256,
+                    m_Threads,
+                    [&](size_t index)
                     {
-                      constexpr int                       most = (2 * reach + 1) * (2 * reach + 1) * (2 * reach + 1);
+                      constexpr int                          most = (2 * reach + 1) * (2 * reach + 1) * (2 * reach + 1);
                       std::array<std::array<float, most>, 2> values; // NOLINT: filled below
-                      int                                 count = 0;
-                      m_Cells.ForAround(m_Cells.CellOf(index), reach, [&](size_t other, const Int3 &)
+                      int                                    count = 0;
+                      m_Cells.ForAround(m_Cells.CellOf(index),
+                                        reach,
+                                        [&](size_t other, const Int3 &)
                                         {
                                           if (m_Noted[other].residual >= 0)
                                           {
@@ -82,10 +87,16 @@ PoorFits::Flag(const Sites & sites, Measurement * measurements) const
                       }
                     });
   const float leastSlope = this->StrongSlope() / mostFainter;
-  ForEachInParallel(sites.Size(), 4096, m_Threads, [&](size_t index)
+  ForEachInParallel(sites.Size(),
+                    4096,
+                    m_Threads,
+                    [&](size_t index)
                     {
                       Measurement & point = measurements[index];
- if (point.status != StatusMasked && point.status != StatusOutOfView && point.slope < leastSlope) { point.status = StatusNoTexture; }
+                      if (point.status != StatusMasked && point.status != StatusOutOfView && point.slope < leastSlope)
+                      {
+                        point.status = StatusNoTexture;
+                      }
                       if (point.status != StatusOk || point.residual <= mostMisfit * mostMisfit * point.slope)
                       {
                         return;
@@ -93,7 +104,8 @@ PoorFits::Flag(const Sites & sites, Measurement * measurements) const
                       // A sensor's noise is the same everywhere; that of a changing surface follows its contrast.
                       const Noise & noise = typical[m_Cells.IndexOf(this->CellOf(ToInt3(sites[index].at)))];
                       const float   explained = std::max(noise.residual, noise.perSlope * point.slope);
-                      if (noise.residual >= 0 && point.residual > mostOverNoise * explained + mostMisfit * mostMisfit * point.slope)
+                      if (noise.residual >= 0 &&
+                          point.residual > mostOverNoise * explained + mostMisfit * mostMisfit * point.slope)
                       {
                         point.status = StatusPoorFit;
                       }

@@ -16,12 +16,12 @@ public:
 
   struct Request
   {
-    const Reference &                   reference;
-    const Target &                      target;
-    const std::vector<Plan> &           plans;
-    size_t                              count;
-    std::function<Site(size_t)>         siteOf; ///< called from several threads
-    std::array<float, 2>                progress{};
+    const Reference &           reference;
+    const Target &              target;
+    const std::vector<Plan> &   plans;
+    size_t                      count;
+    std::function<Site(size_t)> siteOf; ///< called from several threads
+    std::array<float, 2>        progress{};
   };
 
   /** `details` may be null. */

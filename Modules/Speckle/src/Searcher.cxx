@@ -25,7 +25,9 @@ Extent(const Window * windows, size_t count)
 Lattice
 Divide(const Lattice & extent, const Int3 & cell)
 {
-  return { { DivideUp(extent.count[0], cell[0]), DivideUp(extent.count[1], cell[1]), DivideUp(extent.count[2], cell[2]) } };
+  return {
+    { DivideUp(extent.count[0], cell[0]), DivideUp(extent.count[1], cell[1]), DivideUp(extent.count[2], cell[2]) }
+  };
 }
 
 Lattice
@@ -60,11 +62,25 @@ template <typename TKernel, typename... TMore>
 void
 Searcher::Compare(const char * name, TKernel host, int groups, const Batch & batch, const TMore &... more)
 {
-  m_Bench.Launch(name, host, groups, batch.frame, m_Bench.GetLayout(), m_Windows, batch.side, m_Flags, m_Templates, m_Patterns, more...);
+  m_Bench.Launch(name,
+                 host,
+                 groups,
+                 batch.frame,
+                 m_Bench.GetLayout(),
+                 m_Windows,
+                 batch.side,
+                 m_Flags,
+                 m_Templates,
+                 m_Patterns,
+                 more...);
 }
 
 std::vector<Searcher::Found>
-Searcher::Run(Search method, const Reference & reference, const Buffer & frame, const std::vector<Window> & windows, int side)
+Searcher::Run(Search                      method,
+              const Reference &           reference,
+              const Buffer &              frame,
+              const std::vector<Window> & windows,
+              int                         side)
 {
   Stream &      stream = m_Bench.GetStream();
   const auto &  settings = m_Bench.Settings();
@@ -74,7 +90,8 @@ Searcher::Run(Search method, const Reference & reference, const Buffer & frame, 
                             : method == Search::Genetic ? settings.population
                                                         : TilesOf(extent).Size();
   // A round of probes is one launch, and each of their evaluations is far slower than an exhaustive search's.
-  const size_t mostParts = method == Search::Exhaustive ? 1 << 18 : std::min<size_t>(1 << 18, m_Bench.WorkPerLaunch() / (40.0 * elements));
+  const size_t mostParts =
+    method == Search::Exhaustive ? 1 << 18 : std::min<size_t>(1 << 18, m_Bench.WorkPerLaunch() / (40.0 * elements));
   const size_t atOnce = std::max<size_t>(1, std::min(mostParts / partsEach, (size_t{ 4 } << 20) / elements));
 
   std::vector<Found> found(windows.size(), { {}, { noPeak, noPeak } });
@@ -87,7 +104,18 @@ Searcher::Run(Search method, const Reference & reference, const Buffer & frame, 
     stream.GetDevice().Reserve(m_Templates, count * elements * sizeof(float));
     stream.GetDevice().Reserve(m_Patterns, count * sizeof(Pattern));
     stream.Upload(m_Windows, batch.windows, count * sizeof(Window));
-    m_Bench.Launch(OM_SEARCH_KERNEL(MakeTemplates), batch.count, reference.values, reference.mask, m_Bench.GetLayout(), m_Windows, side, float(settings.peakThreshold), searchSignificance, m_Flags, m_Templates, m_Patterns);
+    m_Bench.Launch(OM_SEARCH_KERNEL(MakeTemplates),
+                   batch.count,
+                   reference.values,
+                   reference.mask,
+                   m_Bench.GetLayout(),
+                   m_Windows,
+                   side,
+                   float(settings.peakThreshold),
+                   searchSignificance,
+                   m_Flags,
+                   m_Templates,
+                   m_Patterns);
     const auto patterns = stream.Fetch<Pattern>(m_Patterns, count);
     for (size_t i = 0; i < count; ++i)
     {
@@ -126,7 +154,14 @@ Searcher::SearchExhaustively(const Batch & batch)
       stream.Finish();
     }
     m_Bench.Report();
-    this->Compare(OM_SEARCH_KERNEL(SearchTiles), std::min(atOnce, groups - first), batch, tiles.count[0], tiles.count[1], tiles.count[2], first, m_Results);
+    this->Compare(OM_SEARCH_KERNEL(SearchTiles),
+                  std::min(atOnce, groups - first),
+                  batch,
+                  tiles.count[0],
+                  tiles.count[1],
+                  tiles.count[2],
+                  first,
+                  m_Results);
   }
 
   const auto peaks = stream.Fetch<Peak>(m_Results, 2 * size_t(groups));
@@ -158,13 +193,16 @@ Searcher::PlaceClimbers(const Batch & batch) const
   {
     const Window & window = batch.windows[i];
     const Lattice  own = ClimbersOf(Extent(&window, 1), m_Bench.Settings());
-    own.ForBox({}, own.count, [&](size_t index, const Int3 & cell)
+    own.ForBox({},
+               own.count,
+               [&](size_t index, const Int3 & cell)
                {
                  Probe & climber = climbers[i * places.Size() + index];
                  climber.step = batch.found[i].pattern.status == StatusOk ? 1 : 0;
                  for (int axis = 0; axis < 3; ++axis)
                  {
-                   climber.peak.at[axis] = window.first[axis] + int((2 * Int64{ cell[axis] } + 1) * window.count[axis] / (2 * own.count[axis]));
+                   climber.peak.at[axis] = window.first[axis] + int((2 * Int64{ cell[axis] } + 1) * window.count[axis] /
+                                                                    (2 * own.count[axis]));
                  }
                });
   }
@@ -184,7 +222,8 @@ Searcher::Climb(const Batch & batch, const std::vector<Probe> & climbers, int lo
   stream.Zero(m_Results, sizeof(unsigned) * mostRounds * batch.count);
   for (int round = 0; round < mostRounds; ++round)
   {
-    this->Compare(OM_SEARCH_KERNEL(ClimbRound), groups, batch, batch.count, each, longestStep, round, m_Results, m_Probes[0]);
+    this->Compare(
+      OM_SEARCH_KERNEL(ClimbRound), groups, batch, batch.count, each, longestStep, round, m_Results, m_Probes[0]);
     if (round % roundsAtOnce == roundsAtOnce - 1)
     {
       m_Bench.Report();
@@ -211,8 +250,10 @@ Searcher::Evolve(const Batch & batch)
 {
   Stream &       stream = m_Bench.GetStream();
   const auto &   settings = m_Bench.Settings();
-  const Breeding breeding{ int(settings.population), int(settings.elite), float(settings.crossover), float(settings.mutation), settings.seed };
-  const int      count = breeding.population * batch.count;
+  const Breeding breeding{
+    int(settings.population), int(settings.elite), float(settings.crossover), float(settings.mutation), settings.seed
+  };
+  const int count = breeding.population * batch.count;
   for (Buffer & probes : m_Probes)
   {
     stream.GetDevice().Reserve(probes, count * sizeof(Probe));
@@ -220,7 +261,14 @@ Searcher::Evolve(const Batch & batch)
   for (int generation = 0; generation <= int(settings.generations); ++generation)
   {
     m_Bench.Report();
-    this->Compare(OM_SEARCH_KERNEL(Breed), DivideUp(count, m_Bench.GroupSize(LineGroupSize)), batch, batch.count, breeding, generation, m_Probes[0], m_Probes[1]);
+    this->Compare(OM_SEARCH_KERNEL(Breed),
+                  DivideUp(count, m_Bench.GroupSize(LineGroupSize)),
+                  batch,
+                  batch.count,
+                  breeding,
+                  generation,
+                  m_Probes[0],
+                  m_Probes[1]);
     std::swap(m_Probes[0], m_Probes[1]);
   }
 

@@ -27,7 +27,11 @@ public:
   WindowAround(const Int3 & at, int side, int radius) const;
 
   std::vector<Found>
-  Run(SpeckleEnums::Search method, const Reference & reference, const Buffer & frame, const std::vector<Window> & windows, int side);
+  Run(SpeckleEnums::Search        method,
+      const Reference &           reference,
+      const Buffer &              frame,
+      const std::vector<Window> & windows,
+      int                         side);
 
   /** For each position, the short shift under which the reference there most resembles itself, with that correlation.
    * The shift is zero where the resemblance is weak. */

@@ -31,19 +31,22 @@ public:
     const auto &           nodes = m_Guide.GetNodes();
     const Int3             middle{ lattice.count[0] / 2, lattice.count[1] / 2, lattice.count[2] / 2 };
     std::vector<Candidate> candidates;
-    lattice.ForBox({}, lattice.count, [&](size_t index, const Int3 & cell)
-                   {
-                     if (!WantsSeed(nodes[index]))
-                     {
-                       return;
-                     }
-                     int company = 0;
-                     lattice.ForAround(cell, 1, [&](size_t other, const Int3 &) { company += WantsSeed(nodes[other]); });
-                     // Near the middle a point is likeliest to stay in view, and waves have the least way to go.
-                     const float central = 1 - float(Separation(cell, middle)) / float(2 * Separation({}, middle) + 1);
-                     const float slope = nodes[index].measurement.slope;
-                     candidates.push_back({ index, cell, float(company) * central * (slope > 0 ? std::sqrt(slope) : 1), 1 << 20 });
-                   });
+    lattice.ForBox(
+      {},
+      lattice.count,
+      [&](size_t index, const Int3 & cell)
+      {
+        if (!WantsSeed(nodes[index]))
+        {
+          return;
+        }
+        int company = 0;
+        lattice.ForAround(cell, 1, [&](size_t other, const Int3 &) { company += WantsSeed(nodes[other]); });
+        // Near the middle a point is likeliest to stay in view, and waves have the least way to go.
+        const float central = 1 - float(Separation(cell, middle)) / float(2 * Separation({}, middle) + 1);
+        const float slope = nodes[index].measurement.slope;
+        candidates.push_back({ index, cell, float(company) * central * (slope > 0 ? std::sqrt(slope) : 1), 1 << 20 });
+      });
 
     std::vector<size_t> picked;
     for (size_t applied = 0; picked.size() < count;)
@@ -113,12 +116,14 @@ Searching(const Comparer & comparer, const Guide & guide, int side, int radius)
     {
       windows.push_back(searcher.WindowAround(guide.GetNodes()[seed].at, side, radius));
     }
-    const auto found = searcher.Run(SpeckleEnums::Search::Exhaustive, comparer.reference, comparer.target.values, windows, side);
+    const auto found =
+      searcher.Run(SpeckleEnums::Search::Exhaustive, comparer.reference, comparer.target.values, windows, side);
     std::vector<Plan> plans;
     plans.reserve(seeds.size());
     for (size_t i = 0; i < seeds.size(); ++i)
     {
-      plans.push_back(PlanFromPeaks(found[i], ToInt3(windows[i].at), comparer.tools.bench.Dimension(), seedSignificance));
+      plans.push_back(
+        PlanFromPeaks(found[i], ToInt3(windows[i].at), comparer.tools.bench.Dimension(), seedSignificance));
     }
     return plans;
   };
@@ -135,7 +140,8 @@ HasUnsolvedPart(const Guide & guide)
     bool alone = WantsSeed(nodes[index]);
     if (alone)
     {
-      lattice.ForAround(lattice.CellOf(index), 1, [&](size_t other, const Int3 &) { alone &= !nodes[other].IsSolved(); });
+      lattice.ForAround(
+        lattice.CellOf(index), 1, [&](size_t other, const Int3 &) { alone &= !nodes[other].IsSolved(); });
     }
     if (alone)
     {
@@ -175,14 +181,24 @@ SeedGuide(const Comparer & comparer, Guide & guide)
 {
   const Bench & bench = comparer.tools.bench;
   const auto &  nodes = guide.GetNodes();
-  const auto    nothingSolved = [&] { return std::none_of(nodes.begin(), nodes.end(), std::mem_fn(&Guide::Node::IsSolved)); };
-  const bool    volume = bench.Dimension() == 3;
-  const int     radius = int(std::min(bench.Settings().radius, 1u << 30));
+  const auto    nothingSolved = [&]
+  { return std::none_of(nodes.begin(), nodes.end(), std::mem_fn(&Guide::Node::IsSolved)); };
+  const bool volume = bench.Dimension() == 3;
+  const int  radius = int(std::min(bench.Settings().radius, 1u << 30));
   // A smaller template costs less, and bears more strain.
   const int    side = std::min(bench.Side(), std::max(volume ? 13 : 21, bench.Side() * (volume ? 2 : 3) / 5 | 1));
   const size_t patience = std::clamp<size_t>(nodes.size() / 128, 12, 48);
 
-  SowWhileItHelps(comparer, guide, 1 + nodes.size() / 2048, patience, Searching(comparer, guide, side, radius > 0 ? radius : volume ? 15 : 127));
+  SowWhileItHelps(comparer,
+                  guide,
+                  1 + nodes.size() / 2048,
+                  patience,
+                  Searching(comparer,
+                            guide,
+                            side,
+                            radius > 0 ? radius
+                            : volume   ? 15
+                                       : 127));
   if (radius > 0)
   {
     return;
@@ -193,7 +209,8 @@ SeedGuide(const Comparer & comparer, Guide & guide)
     if (HasUnsolvedPart(guide) && (scale == 1 || nothingSolved()))
     {
       const Features features(comparer, guide, scale * SpeckleLength(guide));
-      SowWhileItHelps(comparer, guide, 4, volume ? 96 : 2 * patience, [&](const auto & seeds) { return features.Match(seeds); });
+      SowWhileItHelps(
+        comparer, guide, 4, volume ? 96 : 2 * patience, [&](const auto & seeds) { return features.Match(seeds); });
     }
   }
   if (nothingSolved())

@@ -45,7 +45,10 @@ private:
       squares += row[0] * row[0] + row[1] * row[1] + row[2] * row[2];
     }
     const double pixel = std::sqrt(squares / job.dimension);
-    ForEachInParallel(m_Tracker.CountPoints(), 4096, m_Tools.bench.Threads(), [&](size_t point)
+    ForEachInParallel(m_Tracker.CountPoints(),
+                      4096,
+                      m_Tools.bench.Threads(),
+                      [&](size_t point)
                       {
                         const Measurement & result = results[point];
                         const bool          ok = result.status == StatusOk;
@@ -84,7 +87,13 @@ SpeckleEngine::Verify(const Job & job)
   {
     if (int(settings.subset) > job.size[axis])
     {
-      Fail("The subset of ", settings.subset, " pixels is larger than the image, which has ", job.size[axis], " along ", "xyz"[axis], ".");
+      Fail("The subset of ",
+           settings.subset,
+           " pixels is larger than the image, which has ",
+           job.size[axis],
+           " along ",
+           "xyz"[axis],
+           ".");
     }
   }
   const auto verifyRange = [](const char * name, double value, double least, double most)
@@ -128,7 +137,11 @@ SpeckleEngine::LayGrid(const Job & job, const std::array<long long, 3> & start)
     const int room = job.size[axis] - 1 - radius - grid.first[axis];
     if (room < 0)
     {
-      Fail("No multiple of the step, ", grid.step, ", leaves room for a subset along ", "xyz"[axis], ". Choose a smaller step or subset.");
+      Fail("No multiple of the step, ",
+           grid.step,
+           ", leaves room for a subset along ",
+           "xyz"[axis],
+           ". Choose a smaller step or subset.");
     }
     grid.count[axis] = 1 + room / grid.step;
   }
@@ -136,10 +149,16 @@ SpeckleEngine::LayGrid(const Job & job, const std::array<long long, 3> & start)
 }
 
 SpeckleEngine::Summary
-SpeckleEngine::Run(const Execution & execution, const Job & job, const Inputs & inputs, const Outputs & outputs, const Progress & progress)
+SpeckleEngine::Run(const Execution & execution,
+                   const Job &       job,
+                   const Inputs &    inputs,
+                   const Outputs &   outputs,
+                   const Progress &  progress)
 {
   Summary summary;
-  RunWithState(m_State, *execution.device, [&](State & state) { summary = state.Run(execution.threads, job, inputs, outputs, progress); });
+  RunWithState(m_State,
+               *execution.device,
+               [&](State & state) { summary = state.Run(execution.threads, job, inputs, outputs, progress); });
   return summary;
 }
 } // namespace itk::om

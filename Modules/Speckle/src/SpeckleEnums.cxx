@@ -13,7 +13,9 @@ operator<<(std::ostream & out, SpeckleEnums::Search value)
 std::ostream &
 operator<<(std::ostream & out, SpeckleEnums::Status value)
 {
-  return out << std::array{ "ok", "masked", "out_of_view", "no_texture", "no_match", "ambiguous", "poor_fit", "uncertain" }.at(static_cast<size_t>(value));
+  return out << std::array{ "ok",       "masked",    "out_of_view", "no_texture",
+                            "no_match", "ambiguous", "poor_fit",    "uncertain" }
+                  .at(static_cast<size_t>(value));
 }
 
 std::ostream &

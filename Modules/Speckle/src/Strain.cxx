@@ -19,7 +19,8 @@ public:
     : m_Job(job)
     , m_Grid{ job.size }
   {
-    m_ToIndex = Matrix::NullaryExpr([&](Eigen::Index row, Eigen::Index column) { return job.toPhysical[row][column]; }).inverse();
+    m_ToIndex =
+      Matrix::NullaryExpr([&](Eigen::Index row, Eigen::Index column) { return job.toPhysical[row][column]; }).inverse();
   }
 
   void
@@ -31,12 +32,13 @@ public:
     if (const auto gradient = this->FitGradient(point))
     {
       // From the displacement's gradient rather than from F, so that small strains lose no digits.
-      const Matrix                          green = (*gradient + gradient->transpose() + gradient->transpose() * *gradient) / 2;
-      const bool                            isGreen = m_Job.measure == SpeckleEnums::Strain::GreenLagrange;
+      const Matrix green = (*gradient + gradient->transpose() + gradient->transpose() * *gradient) / 2;
+      const bool   isGreen = m_Job.measure == SpeckleEnums::Strain::GreenLagrange;
       Eigen::SelfAdjointEigenSolver<Matrix> solver;
       solver.computeDirect(green, isGreen ? Eigen::EigenvaluesOnly : Eigen::ComputeEigenvectors);
       principal = solver.eigenvalues().unaryExpr([&](double value) { return this->FromGreen(value); });
-      tensor = isGreen ? green : Matrix(solver.eigenvectors() * principal.asDiagonal() * solver.eigenvectors().transpose());
+      tensor =
+        isGreen ? green : Matrix(solver.eigenvectors() * principal.asDiagonal() * solver.eigenvectors().transpose());
     }
     float * component = m_Job.tensors + point * components;
     for (int row = 0; row < VDimension; ++row)
@@ -64,8 +66,10 @@ private:
   std::optional<Vector>
   DisplacementOf(size_t point) const
   {
-    const Vector value = Eigen::Map<const Eigen::Matrix<float, VDimension, 1>>(m_Job.displacements + point * VDimension).template cast<double>();
-    return std::isfinite(value.sum()) && !(m_Job.statuses && m_Job.statuses[point]) ? std::optional(value) : std::nullopt;
+    const Vector value = Eigen::Map<const Eigen::Matrix<float, VDimension, 1>>(m_Job.displacements + point * VDimension)
+                           .template cast<double>();
+    return std::isfinite(value.sum()) && !(m_Job.statuses && m_Job.statuses[point]) ? std::optional(value)
+                                                                                    : std::nullopt;
   }
 
   /** By the physical position. None at a failed point, or where the valid points of the window fix no plane. */
@@ -83,11 +87,14 @@ private:
     Vector     changes = Vector::Zero();
     Matrix     spread = Matrix::Zero();
     Matrix     slope = Matrix::Zero();
-    m_Grid.ForAround(centre, m_Job.window / 2, [&](size_t other, const Int3 & cell)
+    m_Grid.ForAround(centre,
+                     m_Job.window / 2,
+                     [&](size_t other, const Int3 & cell)
                      {
                        if (const auto value = this->DisplacementOf(other))
                        {
-                         const Vector offset = Vector::NullaryExpr([&](Eigen::Index axis) { return double(cell[axis] - centre[axis]); });
+                         const Vector offset =
+                           Vector::NullaryExpr([&](Eigen::Index axis) { return double(cell[axis] - centre[axis]); });
                          const Vector change = *value - *own;
                          ++count;
                          offsets += offset;

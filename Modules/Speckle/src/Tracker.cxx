@@ -145,7 +145,8 @@ Tracker::CountFaded(const Measurement * results) const
   for (size_t i = 0; i < m_GoodResults.size() && threshold > 0; ++i)
   {
     const Measurement & now = results[i];
-    faded += m_GoodResults[i].status == StatusOk && (now.status == StatusOk ? now.zncc < threshold : now.status != StatusOutOfView);
+    faded += m_GoodResults[i].status == StatusOk &&
+             (now.status == StatusOk ? now.zncc < threshold : now.status != StatusOutOfView);
   }
   return faded;
 }
@@ -155,7 +156,8 @@ Tracker::FollowFading()
 {
   const Measurement * results = m_Results.As<Measurement>();
   const size_t        faded = this->CountFaded(results);
-  const size_t        measured = std::count_if(m_GoodResults.begin(), m_GoodResults.end(), [](const Measurement & point) { return point.status == StatusOk; });
+  const size_t        measured = std::count_if(
+    m_GoodResults.begin(), m_GoodResults.end(), [](const Measurement & point) { return point.status == StatusOk; });
   m_Tolerated = std::min(m_Tolerated, faded * 3 / 2);
   if (faded > std::max(m_Tolerated, measured / 50) && !this->Renew(faded))
   {

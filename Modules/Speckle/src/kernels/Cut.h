@@ -6,8 +6,6 @@ MaskIndex(const Layout * layout, int x, int y, int z)
   return (z * layout->size[1] + y) * layout->size[0] + x;
 }
 
-
-
 /** Whether a pixel lies at least `rim` inside the image. */
 OM_FUNCTION bool
 IsInside(const Layout * layout, int x, int y, int z, int rim)
@@ -37,7 +35,8 @@ IsCut(OM_GLOBAL const unsigned char * mask, const Layout * layout, const int * a
   {
     for (int y = 0; y < side; ++y)
     {
-      OM_GLOBAL const unsigned char * row = mask + MaskIndex(layout, at[0] - side / 2, at[1] - side / 2 + y, at[2] - depth / 2 + z);
+      OM_GLOBAL const unsigned char * row =
+        mask + MaskIndex(layout, at[0] - side / 2, at[1] - side / 2 + y, at[2] - depth / 2 + z);
       OM_FOR_LANES(x, 0, side)
       {
         missing = missing + IfPositive(Splat((float)(side - x)) - LaneIndex(), Splat(1.0f) - LoadReal(row + x));
@@ -77,20 +76,29 @@ FloodLine(OM_GLOBAL unsigned char * line, int stride, int count)
 /** Flags the samples in the mask that are connected to the centre, so that a subset does not reach across a gap.
  * The outermost `rim` pixels of the image do not count. */
 OM_FUNCTION void
-FlagSamples(OM_GLOBAL unsigned char * flags, OM_GLOBAL const unsigned char * mask, const Layout * layout, const int * at, int side, int rim, OM_LOCAL float * scratch)
+FlagSamples(OM_GLOBAL unsigned char *       flags,
+            OM_GLOBAL const unsigned char * mask,
+            const Layout *                  layout,
+            const int *                     at,
+            int                             side,
+            int                             rim,
+            OM_LOCAL float *                scratch)
 {
   const int pitch = SubsetPitch(side);
   const int depth = SubsetDepth(side, layout->dimension);
   GlobalBarrier();
-  OM_FOR_ITEMS(row, side * depth)
+  OM_FOR_ITEMS (row, side * depth)
   {
     const int y = row % side - side / 2;
     const int z = row / side - depth / 2;
     for (int i = 0; i < pitch; ++i)
     {
       const int x = i - side / 2;
-      flags[row * pitch + i] = i >= side || !IsInside(layout, at[0] + x, at[1] + y, at[2] + z, rim) || !IsInMask(mask, layout, at[0] + x, at[1] + y, at[2] + z) ? 0
-                               : !mask || (x == 0 && y == 0 && z == 0) ? 1 : Unreached;
+      flags[row * pitch + i] = i >= side || !IsInside(layout, at[0] + x, at[1] + y, at[2] + z, rim) ||
+                                   !IsInMask(mask, layout, at[0] + x, at[1] + y, at[2] + z)
+                                 ? 0
+                               : !mask || (x == 0 && y == 0 && z == 0) ? 1
+                                                                       : Unreached;
     }
   }
   GlobalBarrier();
@@ -103,7 +111,7 @@ FlagSamples(OM_GLOBAL unsigned char * flags, OM_GLOBAL const unsigned char * mas
     bool changed = false;
     for (int axis = 0; axis < layout->dimension; ++axis)
     {
-      OM_FOR_ITEMS(line, side * depth)
+      OM_FOR_ITEMS (line, side * depth)
       {
         const int first = axis == 0 ? line * pitch : line % side + line / side * (axis == 1 ? pitch * side : pitch);
         changed |= FloodLine(flags + first, axis == 0 ? 1 : axis == 1 ? pitch : pitch * side, side);
@@ -112,7 +120,7 @@ FlagSamples(OM_GLOBAL unsigned char * flags, OM_GLOBAL const unsigned char * mas
     }
     flooding = GroupSum(changed ? 1.0f : 0.0f, scratch) > 0;
   }
-  OM_FOR_ITEMS(i, pitch * side * depth)
+  OM_FOR_ITEMS (i, pitch * side * depth)
   {
     flags[i] &= 1;
   }

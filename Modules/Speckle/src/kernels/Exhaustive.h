@@ -14,7 +14,12 @@ enum
 
 /** Adds `taps` rows of one column of a template to a block of sums. Each pixel that is loaded serves them all. */
 OM_FUNCTION void
-AddTaps(OM_GLOBAL const float * pixels, int stride, OM_GLOBAL const float * values, int pitch, int taps, Real * products)
+AddTaps(OM_GLOBAL const float * pixels,
+        int                     stride,
+        OM_GLOBAL const float * values,
+        int                     pitch,
+        int                     taps,
+        Real *                  products)
 {
   Real weights[BlockTaps];
   OM_FOR_UNROLLED(k, taps)
@@ -92,7 +97,13 @@ SumColumns(OM_GLOBAL const float * corner, const Layout * layout, int side, int 
 
 /** The correlations of a whole template in a tile whose first subset begins at `corner`. */
 OM_FUNCTION void
-ScoreWhole(const Comparison * comparison, const Layout * layout, OM_GLOBAL const float * corner, int width, int height, OM_LOCAL float * sums, OM_LOCAL float * scores)
+ScoreWhole(const Comparison *      comparison,
+           const Layout *          layout,
+           OM_GLOBAL const float * corner,
+           int                     width,
+           int                     height,
+           OM_LOCAL float *        sums,
+           OM_LOCAL float *        scores)
 {
   for (int top = 0; top < height; top += BlockHeight)
   {
@@ -172,8 +183,12 @@ SearchTiles(OM_COMPARISON_PARAMETERS, int tilesX, int tilesY, int depth, int fir
   const int        group = firstGroup + GroupX();
   const int        index = group / (tilesX * tilesY * depth);
   const Comparison comparison = OM_COMPARISON(index);
-  const int        tile[3] = { group % tilesX * TileWidth, group / tilesX % tilesY * TileHeight, group / (tilesX * tilesY) % depth };
-  const int        first[3] = { comparison.window.first[0] + tile[0], comparison.window.first[1] + tile[1], comparison.window.first[2] + tile[2] };
+  const int        tile[3] = { group % tilesX * TileWidth,
+                               group / tilesX % tilesY * TileHeight,
+                               group / (tilesX * tilesY) % depth };
+  const int        first[3] = { comparison.window.first[0] + tile[0],
+                                comparison.window.first[1] + tile[1],
+                                comparison.window.first[2] + tile[2] };
   const int        width = min(comparison.window.count[0] - tile[0], (int)TileWidth);
   const int        height = min(comparison.window.count[1] - tile[1], (int)TileHeight);
 
@@ -186,7 +201,7 @@ SearchTiles(OM_COMPARISON_PARAMETERS, int tilesX, int tilesY, int depth, int fir
     }
     else
     {
-      OM_FOR_ITEMS(i, width * height)
+      OM_FOR_ITEMS (i, width * height)
       {
         const int at[3] = { first[0] + i % width, first[1] + i / width, first[2] };
         scores[i / width * TileWidth + i % width] = Evaluate(&comparison, &layout, at);
@@ -196,7 +211,7 @@ SearchTiles(OM_COMPARISON_PARAMETERS, int tilesX, int tilesY, int depth, int fir
     found[0] = FindHighest(scores, width, height, 0, -1, sums);
     found[1] = FindHighest(scores, width, height, found[0], PeakRadius(comparison.pattern.length), sums);
   }
-  OM_FOR_ITEMS(k, 2)
+  OM_FOR_ITEMS (k, 2)
   {
     const int  i = k == 0 ? found[0] : found[1];
     const Peak peak = { { first[0] + i % TileWidth, first[1] + i / TileWidth, first[2] }, i < 0 ? -2 : scores[i] };

@@ -31,7 +31,7 @@ MeasureLevels(OM_GLOBAL const void * pixels, int type, int count, OM_GLOBAL floa
   {
     float sum = 0;
     float finite = 0;
-    OM_FOR_ITEMS(i, 1024)
+    OM_FOR_ITEMS (i, 1024)
     {
       const int index = (int)((Int64)((unsigned)i * 2654435769u) * count >> 32);
       float     value = 0;
@@ -73,7 +73,7 @@ Standardize(OM_GLOBAL const void * pixels, int type, OM_GLOBAL float * levels, L
   if (type == Pixel##name)                                                                                             \
   {                                                                                                                    \
     OM_GLOBAL const Type * __restrict__ source = (OM_GLOBAL const Type *)pixels + (z * layout.size[1] + y) * width;    \
-    OM_FOR_ITEMS(x, width)                                                                                             \
+    OM_FOR_ITEMS (x, width)                                                                                            \
     {                                                                                                                  \
       const float value = (float)(source[x] - mean) * scale;                                                           \
       const int   valid = !OM_IS_REAL(Type) || (FloatBits(value) & 0x7fffffff) < FloatBits(1e12f);                     \
@@ -88,7 +88,7 @@ Standardize(OM_GLOBAL const void * pixels, int type, OM_GLOBAL float * levels, L
     AtomicAdd((OM_GLOBAL unsigned *)levels + 2, 1u);
   }
   GlobalBarrier();
-  OM_FOR_ITEMS(i, layout.stride[1] - width)
+  OM_FOR_ITEMS (i, layout.stride[1] - width)
   {
     const int x = i < LeftMargin ? i - LeftMargin : width + i - LeftMargin;
     row[x] = row[Mirror(x, width)];
@@ -103,10 +103,11 @@ FilterLines(OM_GLOBAL const float * frame, Layout layout, int axis, Taps taps, O
   int y = 0;
   int z = 0;
   FindRow(&layout, &y, &z);
-  OM_FOR_ITEMS(i, 2 * MostTaps + 1)
+  OM_FOR_ITEMS (i, 2 * MostTaps + 1)
   {
     const int k = i - MostTaps;
-    offsets[i] = layout.origin + (axis == 0 ? k : 0) + Mirror(axis == 1 ? y + k : y, layout.size[1]) * layout.stride[1] +
+    offsets[i] = layout.origin + (axis == 0 ? k : 0) +
+                 Mirror(axis == 1 ? y + k : y, layout.size[1]) * layout.stride[1] +
                  Mirror(axis == 2 ? z + k : z, layout.size[2]) * layout.stride[2];
   }
   Barrier();

@@ -6,15 +6,16 @@ typedef struct
 {
   float samples;
   float mean;
-  float energy;                ///< of f about its mean
-  float slope;                 ///< the mean square of one component of the gradient
-  float weakestSlope;          ///< the same along the direction in which it is least
+  float energy;       ///< of f about its mean
+  float slope;        ///< the mean square of one component of the gradient
+  float weakestSlope; ///< the same along the direction in which it is least
   float meanJ[Parameters];
-  float alongF[Parameters];    ///< J's component along f
-  float factor[Products];      ///< Cholesky's, of the Hessian, with reciprocals on its diagonal
-  float spread;                ///< the variance of one component of the displacement, for a residual variance of 1
-  float eccentricity; ///< see Eccentricity()
-  int   status;
+  float alongF[Parameters]; ///< J's component along f
+  float factor[Products];   ///< Cholesky's, of the Hessian, with reciprocals on its diagonal
+  float spread;             ///< the variance of one component of the displacement, for a residual variance of 1
+  float moments[Dimension]
+               [1 + 2 * Dimension]; ///< of each gradient component's square: by 1, by each offset and its square
+  int status;
 } Normals;
 
 OM_FUNCTION int
@@ -95,27 +96,6 @@ InverseTrace(OM_LOCAL const float * products)
   return trace;
 }
 
-/** How far the centre lies from the texture that fixes its displacement: the square of the distance to the centroid of
- * a gradient component's energy, over that energy's variance, for the worst component. */
-OM_FUNCTION float
-Eccentricity(OM_LOCAL const float * products)
-{
-  float worst = 0;
-  OM_FOR_UNROLLED(a, Dimension)
-  {
-    const int first = a * Terms;
-    float     sum = 0;
-    OM_FOR_UNROLLED(b, Dimension)
-    {
-      const int   term = first + 1 + b;
-      const float centroid = products[Packed(term, first)] / products[Packed(first, first)];
-      sum += centroid * centroid / (products[Packed(term, term)] / products[Packed(first, first)] - centroid * centroid);
-    }
-    worst = max(worst, sum);
-  }
-  return worst;
-}
-
 OM_FUNCTION void
 FormNormals(OM_LOCAL const float * sums, int side, OM_LOCAL Normals * normals)
 {
@@ -145,16 +125,23 @@ FormNormals(OM_LOCAL const float * sums, int side, OM_LOCAL Normals * normals)
     {
       spreads += column[i] * column[i];
     }
-    slopes += products[Packed(a * Terms, a * Terms)];
+    slopes += normals->moments[a][0] = products[Packed(a * Terms, a * Terms)];
+    OM_FOR_UNROLLED(b, Dimension)
+    {
+      const int term = a * Terms + 1 + b;
+      normals->moments[a][1 + 2 * b] = products[Packed(term, a * Terms)];
+      normals->moments[a][2 + 2 * b] = products[Packed(term, term)];
+    }
   }
-  
+
   normals->slope = slopes / (Dimension * samples);
   normals->weakestSlope = 1 / (InverseTrace(products) * samples);
   normals->spread = spreads / Dimension;
-  normals->eccentricity = Eccentricity(products);
+
   normals->status = IsTooSmall(samples, side, Dimension) || samples < 2 * Parameters ? StatusMasked
-                    : regular && normals->energy > 1e-10f * samples && normals->weakestSlope > 0.01f * normals->slope ? StatusOk
-                    : StatusNoTexture;
+                    : regular && normals->energy > 1e-10f * samples && normals->weakestSlope > 0.01f * normals->slope
+                      ? StatusOk
+                      : StatusNoTexture;
 }
 
 /** The Hessian is too small for fine speckle, whose gradient the differences understate, and too large for noisy. The
@@ -216,8 +203,8 @@ Step(OM_LOCAL const Normals * normals, OM_LOCAL const float * sums, int side, Pa
   Adjust(pace, step, side);
 
   // Composing with the inverse to first order has the same fixed point as the exact inverse.
-  const Warp  before = *warp;
-  
+  const Warp before = *warp;
+
   *moved = 0;
   OM_FOR_UNROLLED(b, Dimension)
   {

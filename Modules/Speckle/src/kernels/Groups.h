@@ -16,15 +16,20 @@
 #  define OM_GROUP(size) 1
 #  undef Barrier
 #  undef GlobalBarrier
+
 #  define Barrier()
 #  define GlobalBarrier()
+#  define GroupSum(value, scratch) (value)
 #else
 #  define OM_GROUP(size) (size)
 #endif
 
 // Strides a loop over the items of a group and the lanes of a Real.
-#define OM_FOR_LANES(index, first, end) for (int index = (first) + ItemId() * lanes; index < (end); index += GroupSize() * lanes)
+#define OM_FOR_LANES(index, first, end)                                                                                \
+  for (int index = (first) + ItemId() * lanes; index < (end); index += GroupSize() * lanes)
 
-#define OM_FOR_UNROLLED(index, count) OM_UNROLL for (int index = 0; index < (count); ++index)
+#define OM_FOR_UNROLLED(index, count)                                                                                  \
+  OM_UNROLL                                                                                                            \
+  for (int index = 0; index < (count); ++index)
 
 #endif

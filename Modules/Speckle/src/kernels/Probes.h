@@ -3,7 +3,13 @@
 /** A probe's peak has -2 until it is evaluated. At a peak below the threshold it lengthens its step, up to `longest`.
  * arrivals[round * count + window] is nonzero once a climber of that window has reached the main peak. */
 OM_KERNEL(OM_GROUP(LineGroupSize))
-ClimbRound(OM_COMPARISON_PARAMETERS, int count, int climbers, int longest, int round, OM_GLOBAL unsigned * arrivals, OM_GLOBAL Probe * probes)
+ClimbRound(OM_COMPARISON_PARAMETERS,
+           int                  count,
+           int                  climbers,
+           int                  longest,
+           int                  round,
+           OM_GLOBAL unsigned * arrivals,
+           OM_GLOBAL Probe *    probes)
 {
   const int own = GroupX() * GroupSize() + ItemId();
   const int index = own / climbers;
@@ -108,7 +114,12 @@ Offspring(OM_GLOBAL const Probe * parents, const Window * window, const Breeding
 
 /** One generation. The first is random; in later ones the elite stay, and children replace the rest. */
 OM_KERNEL(OM_GROUP(LineGroupSize))
-Breed(OM_COMPARISON_PARAMETERS, int count, Breeding breeding, int generation, OM_GLOBAL const Probe * allParents, OM_GLOBAL Probe * children)
+Breed(OM_COMPARISON_PARAMETERS,
+      int                     count,
+      Breeding                breeding,
+      int                     generation,
+      OM_GLOBAL const Probe * allParents,
+      OM_GLOBAL Probe *       children)
 {
   const int own = GroupX() * GroupSize() + ItemId();
   const int index = own / breeding.population;

@@ -40,7 +40,12 @@ typedef struct
 
 /** Forms the normals. With a warp, they leave out the samples that it takes out of view. */
 OM_FUNCTION void
-Prepare(Solver * solver, Subset * subset, const Warp * warp, bool cutByView, const Layout * layout, OM_LOCAL Workspace * space)
+Prepare(Solver *             solver,
+        Subset *             subset,
+        const Warp *         warp,
+        bool                 cutByView,
+        const Layout *       layout,
+        OM_LOCAL Workspace * space)
 {
   if (solver->prepared && !cutByView)
   {
@@ -48,10 +53,12 @@ Prepare(Solver * solver, Subset * subset, const Warp * warp, bool cutByView, con
   }
   // The image's outermost pixels have no true gradient, and cameras and editors leave artefacts there.
   const int rim = min(subset->side / 8, 2);
-  subset->cut = solver->cutByMask || cutByView || !IsInside(layout, subset->at[0], subset->at[1], subset->at[2], subset->side / 2 + rim);
+  subset->cut = solver->cutByMask || cutByView ||
+                !IsInside(layout, subset->at[0], subset->at[1], subset->at[2], subset->side / 2 + rim);
   if (subset->cut)
   {
-    FlagSamples(subset->flags, solver->cutByMask ? solver->mask : 0, layout, subset->at, subset->side, rim, space->scratch);
+    FlagSamples(
+      subset->flags, solver->cutByMask ? solver->mask : 0, layout, subset->at, subset->side, rim, space->scratch);
   }
   if (cutByView)
   {
@@ -68,10 +75,15 @@ Prepare(Solver * solver, Subset * subset, const Warp * warp, bool cutByView, con
 
 /** Iterates until a step is under a thousandth of a pixel. Returns the correlation, or NaN if it does not converge. */
 OM_FUNCTION float
-Converge(const Solver * solver, const Subset * subset, Warp * warp, const Layout * layout, float leastCorrelation, OM_LOCAL Workspace * space)
+Converge(const Solver *       solver,
+         const Subset *       subset,
+         Warp *               warp,
+         const Layout *       layout,
+         float                leastCorrelation,
+         OM_LOCAL Workspace * space)
 {
   const Warp start = *warp;
-  Pace pace = { { 0 }, 1 };
+  Pace       pace = { { 0 }, 1 };
   for (int iteration = 0; iteration < MostIterations; ++iteration)
   {
     SumMatch(subset, warp, solver->spline, layout, space->scratch, space->sums);
@@ -93,7 +105,14 @@ Converge(const Solver * solver, const Subset * subset, Warp * warp, const Layout
 
 /** Refines one start. Without `started` it only examines the subset. */
 OM_FUNCTION Measurement
-Attempt(Solver * solver, Subset * subset, Warp * warp, bool started, const Layout * layout, float leastCorrelation, float leastSignificance, OM_LOCAL Workspace * space)
+Attempt(Solver *             solver,
+        Subset *             subset,
+        Warp *               warp,
+        bool                 started,
+        const Layout *       layout,
+        float                leastCorrelation,
+        float                leastSignificance,
+        OM_LOCAL Workspace * space)
 {
   float zncc = NAN;
   // What is in view follows from the warp, so a subset at the border is solved again from its own result.
@@ -108,7 +127,9 @@ Attempt(Solver * solver, Subset * subset, Warp * warp, bool started, const Layou
     const int status = space->normals.status;
     if (status != StatusOk || !started)
     {
-      return Failure(status == StatusOk ? StatusNoMatch : status == StatusMasked && cutByView ? StatusOutOfView : status);
+      return Failure(status == StatusOk                    ? StatusNoMatch
+                     : status == StatusMasked && cutByView ? StatusOutOfView
+                                                           : status);
     }
     const Warp start = *warp;
     zncc = Converge(solver, subset, warp, layout, leastCorrelation, space);
@@ -117,42 +138,45 @@ Attempt(Solver * solver, Subset * subset, Warp * warp, bool started, const Layou
       return Failure(StatusNoMatch);
     }
     const bool whole = IsInView(subset, warp, layout, subset->side / 2, ViewMargin);
-    if (cutByView ? !whole && Disagreement(warp, &start, Dimension) < 0.02f : whole)
+    if (cutByView ? !whole && Disagreement(warp, &start) < 0.02f : whole)
     {
       break;
     }
   }
-  return Judge(&space->normals, solver->cutByMask || !solver->prepared, zncc, leastCorrelation, leastSignificance);
+  return Judge(
+    &space->normals, subset->side, solver->cutByMask || !solver->prepared, zncc, leastCorrelation, leastSignificance);
 }
 
 /** Keeps the best of the attempts, and the best that lies elsewhere. */
 OM_FUNCTION void
-Record(const Measurement * result, const Warp * warp, bool first, OM_LOCAL Workspace * space)
+Record(const Measurement * result, const Warp * warp, bool first, bool repeated, OM_LOCAL Workspace * space)
 {
   const bool ok = result->status == StatusOk;
   const bool hadOk = !first && space->best.status == StatusOk;
   if (ok && hadOk)
   {
-    const Warp  best = space->detail.warp;
-    const float lesser = min(result->zncc, space->best.zncc);
-    space->rival = Disagreement(warp, &best, Dimension) > 1.5f ? max(space->rival, lesser) : space->rival;
+    const Warp best = space->detail.warp;
+    // A repeat that does better may itself be outdone by the next one.
+    const float lesser = repeated ? result->zncc : min(result->zncc, space->best.zncc);
+    space->rival = Disagreement(warp, &best) > 1.5f ? max(space->rival, lesser) : space->rival;
   }
   if (first || (ok && (!hadOk || result->zncc > space->best.zncc)))
   {
     const bool examined = result->status != StatusOutOfView;
     space->best = *result;
-    space->best.slope = examined ? space->normals.slope : 0;
+    space->best.slope = examined ? Dimension * space->normals.weakestSlope : 0;
     space->detail.warp = *warp;
     space->detail.variance = examined ? space->normals.energy / space->normals.samples : 0;
     space->detail.significance = ok ? Significance(&space->normals, result->zncc) : 0;
-    
   }
 }
 
 OM_FUNCTION Warp
 StartAt(OM_GLOBAL const Start * start, const int * at)
 {
-  const float offset[3] = { (float)(at[0] - start->at[0]), (float)(at[1] - start->at[1]), (float)(at[2] - start->at[2]) };
+  const float offset[3] = { (float)(at[0] - start->at[0]),
+                            (float)(at[1] - start->at[1]),
+                            (float)(at[2] - start->at[2]) };
   return MoveWarp(start->warp, offset, Dimension);
 }
 
@@ -172,7 +196,12 @@ Repeated(Warp warp, OM_GLOBAL const Plan * plan, int sign)
 
 /** Leaves the outcome in the workspace. */
 OM_FUNCTION void
-Solve(Solver * solver, Subset * subset, OM_GLOBAL const Plan * plan, const Layout * layout, float leastCorrelation, OM_LOCAL Workspace * space)
+Solve(Solver *               solver,
+      Subset *               subset,
+      OM_GLOBAL const Plan * plan,
+      const Layout *         layout,
+      float                  leastCorrelation,
+      OM_LOCAL Workspace *   space)
 {
   const int  starts = max(plan->count, 1);
   const bool repeats = plan->repeat[0] != 0 || plan->repeat[1] != 0 || plan->repeat[2] != 0;
@@ -187,13 +216,14 @@ Solve(Solver * solver, Subset * subset, OM_GLOBAL const Plan * plan, const Layou
     {
       continue;
     }
-    Warp warp = attempt < starts ? StartAt(plan->starts + attempt, subset->at)
-                                 : Repeated(space->detail.warp, plan, attempt == starts ? 1 : -1);
-    const Measurement result = Attempt(solver, subset, &warp, plan->count > 0, layout, leastCorrelation, plan->significance, space);
+    Warp              warp = attempt < starts ? StartAt(plan->starts + attempt, subset->at)
+                                              : Repeated(space->detail.warp, plan, attempt == starts ? 1 : -1);
+    const Measurement result =
+      Attempt(solver, subset, &warp, plan->count > 0, layout, leastCorrelation, plan->significance, space);
     Barrier();
     if (ItemId() == 0)
     {
-      Record(&result, &warp, attempt == 0, space);
+      Record(&result, &warp, attempt == 0, attempt >= starts, space);
     }
     Barrier();
   }

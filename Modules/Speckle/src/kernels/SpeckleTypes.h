@@ -76,7 +76,7 @@ typedef struct
   float zncc;
   float sigma;
   float residual; ///< the mean square that the match leaves unexplained
-  float slope;    ///< the mean square of one component of the gradient
+  float slope;    ///< the mean square of the gradient along a direction; the harmonic mean over all
   int   status;
 } Measurement;
 
@@ -190,19 +190,6 @@ OM_FUNCTION float
 Deformation(const Warp * warp, int row, int column, int dimension)
 {
   return warp->terms[row * TermsOf(dimension) + 1 + column] + (row == column ? 1.0f : 0.0f);
-}
-
-/** The largest difference of one component between the displacements of two warps at their centre. */
-OM_FUNCTION float
-Disagreement(const Warp * one, const Warp * other, int dimension)
-{
-  float distance = 0;
-  OM_UNROLL
-  for (int a = 0; a < dimension; ++a)
-  {
-    distance = max(distance, fabs(one->terms[a * TermsOf(dimension)] - other->terms[a * TermsOf(dimension)]));
-  }
-  return distance;
 }
 
 /** The row length of the flags and templates of a subset. */

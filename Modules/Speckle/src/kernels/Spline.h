@@ -31,7 +31,8 @@ SplineNear(OM_GLOBAL const float * pixel, const Layout * layout, const Real * s)
     Real slice = Splat(0.0f);
     OM_FOR_UNROLLED(j, 6)
     {
-      OM_GLOBAL const float * row = pixel + ((j - 2) * layout->stride[1] + (Dimension == 3 ? (k - 2) * layout->stride[2] : 0));
+      OM_GLOBAL const float * row =
+        pixel + ((j - 2) * layout->stride[1] + (Dimension == 3 ? (k - 2) * layout->stride[2] : 0));
       Real line = weights[0][0] * LoadReal(row - 2);
       OM_FOR_UNROLLED(i, 5)
       {
@@ -70,7 +71,7 @@ SplineScattered(const float * centre, const Layout * layout, const Real * at)
   OM_FOR_UNROLLED(part, (5 + lanes) / lanes)
   {
     const int first = part * lanes;
-    Real columns[lanes];
+    Real      columns[lanes];
     OM_FOR_UNROLLED(lane, lanes)
     {
       columns[lane] = Splat(0);
@@ -102,8 +103,8 @@ Interpolate(OM_GLOBAL const float * centre, const Layout * layout, const Real * 
   Real s[Dimension];
   int  offset = 0;
 #ifdef OM_HOST
-  // Under small strains the lanes lie in consecutive cells, or nearly. The spline's pieces agree in four derivatives, so
-  // using one a fifth of a pixel beyond its cell errs by less than 3e-6 of the coefficients' sixth difference.
+  // Under small strains the lanes lie in consecutive cells, or nearly. The spline's pieces agree in four derivatives,
+  // so using one a fifth of a pixel beyond its cell errs by less than 3e-6 of the coefficients' sixth difference.
   Real reach = Splat(0);
   OM_FOR_UNROLLED(a, Dimension)
   {

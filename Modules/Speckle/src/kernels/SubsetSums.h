@@ -49,7 +49,9 @@ FirstSample(int side)
 {
   const int width = (side + lanes - 1) / lanes * lanes;
   const int stride = GroupSize() * lanes;
-  Cursor    cursor = { { ItemId() * lanes % width, ItemId() * lanes / width, 0 }, width, { stride % width, stride / width } };
+  Cursor    cursor = { { ItemId() * lanes % width, ItemId() * lanes / width, 0 },
+                       width,
+                       { stride % width, stride / width } };
   Carry(&cursor, side);
   return cursor;
 }
@@ -62,7 +64,8 @@ Advance(Cursor * cursor, int side)
   Carry(cursor, side);
 }
 
-#define OM_FOR_SAMPLES(cursor, side) for (Cursor cursor = FirstSample(side); cursor.at[Dimension - 1] < (side); Advance(&cursor, side))
+#define OM_FOR_SAMPLES(cursor, side)                                                                                   \
+  for (Cursor cursor = FirstSample(side); cursor.at[Dimension - 1] < (side); Advance(&cursor, side))
 
 OM_FUNCTION int
 FlagIndex(const Cursor * cursor, int side)
@@ -100,6 +103,20 @@ Counts(const Subset * subset, const Cursor * cursor, const Real * terms)
                      : Splat(1.0f);
 }
 
+/** The root of the samples' weight. The second order is chosen for its resolution, so its outermost
+ * samples count half, as in the trapezoidal rule: that shortens the period it resolves by 6%. */
+OM_FUNCTION Real
+RootOfWeight(const Subset * subset, const Real * terms)
+{
+  Real value = Splat(1.0f);
+  OM_FOR_UNROLLED(a, Order == 2 ? Dimension : 0)
+  {
+    const float inner = (float)subset->side / 2 - 1;
+    value = value - IfPositive(terms[1 + a] * terms[1 + a] - Splat(inner * inner), Splat(0.2928932f) * value);
+  }
+  return value;
+}
+
 /** The pixel of the other frame that a subset's centre comes nearest to. Positions are counted from it, so that
  * floats hold them well however large the image. */
 typedef struct
@@ -128,7 +145,8 @@ WarpedPosition(const Warp * warp, const Anchor * anchor, int axis, const Real * 
   Real position = Splat(anchor->rest[axis]);
   OM_FOR_UNROLLED(k, Terms - 1)
   {
-    const float factor = k < Dimension ? Deformation(warp, axis, k, Dimension) : warp->terms[axis * TermsOf(Dimension) + 1 + k];
+    const float factor =
+      k < Dimension ? Deformation(warp, axis, k, Dimension) : warp->terms[axis * TermsOf(Dimension) + 1 + k];
     position = position + Splat(factor) * terms[1 + k];
   }
   return position;
@@ -147,7 +165,7 @@ Total(const Real * sums, int count, OM_LOCAL float * scratch, OM_LOCAL float * t
       scratch[k * (SubsetGroupSize + 1) + ItemId()] = SumLanes(sums[first + k]);
     }
     Barrier();
-    OM_FOR_ITEMS(k, few)
+    OM_FOR_ITEMS (k, few)
     {
       float total = 0;
       for (int item = 0; item < SubsetGroupSize; ++item)
@@ -173,23 +191,24 @@ SumReference(const Subset * subset, const Layout * layout, OM_LOCAL float * scra
     Real       terms[Terms];
     const int  offset = Locate(&cursor, subset->side, layout, terms);
     const Real counts = Counts(subset, &cursor, terms);
-    const Real f = IfPositive(counts, LoadReal(subset->values + offset) - Splat(subset->level));
+    const Real root = RootOfWeight(subset, terms);
+    const Real f = root * IfPositive(counts, LoadReal(subset->values + offset) - Splat(subset->level));
     Real       jacobian[Parameters];
     OM_FOR_UNROLLED(a, Dimension)
     {
-      const Real gradient = IfPositive(counts, LoadReal(subset->gradients[a] + offset));
+      const Real gradient = root * IfPositive(counts, LoadReal(subset->gradients[a] + offset));
       OM_FOR_UNROLLED(k, Terms)
       {
         jacobian[a * Terms + k] = gradient * terms[k];
       }
     }
-    sums[0] = sums[0] + IfPositive(counts, Splat(1.0f));
-    sums[1] = sums[1] + f;
+    sums[0] = sums[0] + IfPositive(counts, root * root);
+    sums[1] = sums[1] + root * f;
     sums[2] = sums[2] + f * f;
     OM_FOR_UNROLLED(i, Parameters)
     {
       Real * products = sums + 3 + 2 * Parameters + i * (i + 1) / 2;
-      sums[3 + i] = sums[3 + i] + jacobian[i];
+      sums[3 + i] = sums[3 + i] + root * jacobian[i];
       sums[3 + Parameters + i] = sums[3 + Parameters + i] + jacobian[i] * f;
       OM_FOR_UNROLLED(j, i + 1)
       {
@@ -202,7 +221,12 @@ SumReference(const Subset * subset, const Layout * layout, OM_LOCAL float * scra
 
 /** The warp must keep the centre within a pixel of the image. */
 OM_FUNCTION void
-SumMatch(const Subset * subset, const Warp * warp, OM_GLOBAL const float * spline, const Layout * layout, OM_LOCAL float * scratch, OM_LOCAL float * totals)
+SumMatch(const Subset *          subset,
+         const Warp *            warp,
+         OM_GLOBAL const float * spline,
+         const Layout *          layout,
+         OM_LOCAL float *        scratch,
+         OM_LOCAL float *        totals)
 {
   const Anchor            anchor = AnchorOf(subset, warp);
   OM_GLOBAL const float * centre = spline + FrameIndex(layout, anchor.pixel[0], anchor.pixel[1], anchor.pixel[2]);
@@ -224,9 +248,11 @@ SumMatch(const Subset * subset, const Warp * warp, OM_GLOBAL const float * splin
     }
     const Real value = Interpolate(centre, layout, at);
     const Real counts = Counts(subset, &cursor, terms);
-    const Real g = IfPositive(counts, value - Splat(level));
+    const Real root = RootOfWeight(subset, terms);
+    const Real plain = IfPositive(counts, value - Splat(level));
+    const Real g = root * root * plain;
     sums[0] = sums[0] + g;
-    sums[1] = sums[1] + g * g;
+    sums[1] = sums[1] + g * plain;
     sums[2] = sums[2] + g * (LoadReal(subset->values + offset) - Splat(subset->level));
     OM_FOR_UNROLLED(a, Dimension)
     {

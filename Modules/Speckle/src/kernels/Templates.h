@@ -27,9 +27,10 @@ MakeTemplates(OM_GLOBAL const float *         reference,
   float samples = 0;
   float sum = 0;
   float slopes = 0;
-  OM_FOR_ITEMS(row, side * depth)
+  OM_FOR_ITEMS (row, side * depth)
   {
-    OM_GLOBAL const float * pixels = centre + (row % side - side / 2) * layout.stride[1] + (row / side - depth / 2) * layout.stride[2] - side / 2;
+    OM_GLOBAL const float * pixels =
+      centre + (row % side - side / 2) * layout.stride[1] + (row / side - depth / 2) * layout.stride[2] - side / 2;
     for (int x = 0; x < pitch; ++x)
     {
       const float flag = flags[row * pitch + x];
@@ -48,7 +49,7 @@ MakeTemplates(OM_GLOBAL const float *         reference,
   const float mean = GroupSum(sum, scratch) / max(samples, 1.0f);
   GlobalBarrier();
   float energy = 0;
-  OM_FOR_ITEMS(i, elements)
+  OM_FOR_ITEMS (i, elements)
   {
     values[i] -= flags[i] * mean;
     energy += values[i] * values[i];
@@ -56,7 +57,7 @@ MakeTemplates(OM_GLOBAL const float *         reference,
   energy = GroupSum(energy, scratch);
   const bool  textured = energy > 1e-10f * samples && slopes > 0;
   const float scale = textured ? 1 / sqrt(energy) : 0;
-  OM_FOR_ITEMS(i, elements)
+  OM_FOR_ITEMS (i, elements)
   {
     values[i] *= scale;
   }
@@ -64,7 +65,9 @@ MakeTemplates(OM_GLOBAL const float *         reference,
   {
     const float   length = textured ? sqrt(energy * layout.dimension / slopes) : 1;
     const float   odds = exp(-2 * significance / Independence(samples, length, layout.dimension));
-    const Pattern pattern = { IsTooSmall(samples, side, layout.dimension) ? StatusMasked : textured ? StatusOk : StatusNoTexture,
+    const Pattern pattern = { IsTooSmall(samples, side, layout.dimension) ? StatusMasked
+                              : textured                                  ? StatusOk
+                                                                          : StatusNoTexture,
                               (int)samples,
                               length,
                               max(threshold, min((1 - odds) / (1 + odds), 0.999f)) };
@@ -77,14 +80,16 @@ OM_FUNCTION Real
 Normalize(Real product, Real sum, Real squares, int samples)
 {
   const Real energy = squares - sum * sum * Splat(1.0f / (float)samples);
-  return IfPositive(energy - Splat(4e-6f) * squares - Splat(1e-12f), Min(product / Sqrt(Max(energy, Splat(1e-12f))), Splat(1.0f)));
+  return IfPositive(energy - Splat(4e-6f) * squares - Splat(1e-12f),
+                    Min(product / Sqrt(Max(energy, Splat(1e-12f))), Splat(1.0f)));
 }
 
 /** The first pixel of the subset with this centre. */
 OM_FUNCTION OM_GLOBAL const float *
 CornerOf(OM_GLOBAL const float * frame, const Layout * layout, const int * at, int side)
 {
-  return frame + FrameIndex(layout, at[0] - side / 2, at[1] - side / 2, at[2] - SubsetDepth(side, layout->dimension) / 2);
+  return frame +
+         FrameIndex(layout, at[0] - side / 2, at[1] - side / 2, at[2] - SubsetDepth(side, layout->dimension) / 2);
 }
 
 /** One window's template against a frame. */
@@ -100,11 +105,17 @@ typedef struct
 
 // What every search kernel takes first.
 #define OM_COMPARISON_PARAMETERS                                                                                       \
-  OM_GLOBAL const float * __restrict__ frame, Layout layout, OM_GLOBAL const Window * windows, int side,               \
-    OM_GLOBAL const unsigned char * flags, OM_GLOBAL const float * __restrict__ templates, OM_GLOBAL const Pattern * patterns
+  OM_GLOBAL const float *__restrict__ frame, Layout layout, OM_GLOBAL const Window *windows, int side,                 \
+    OM_GLOBAL const unsigned char *flags, OM_GLOBAL const float *__restrict__ templates,                               \
+    OM_GLOBAL const Pattern *      patterns
 
 #define OM_COMPARISON(index)                                                                                           \
-  { frame, templates + (index) * SubsetElements(side, layout.dimension), flags + (index) * SubsetElements(side, layout.dimension), side, windows[index], patterns[index] }
+  { frame,                                                                                                             \
+    templates + (index) * SubsetElements(side, layout.dimension),                                                      \
+    flags + (index) * SubsetElements(side, layout.dimension),                                                          \
+    side,                                                                                                              \
+    windows[index],                                                                                                    \
+    patterns[index] }
 
 /** The correlation at one centre, by one item. */
 OM_FUNCTION float
@@ -130,6 +141,8 @@ Evaluate(const Comparison * comparison, const Layout * layout, const int * at)
     }
   }
   float zncc[lanes];
-  StoreReal(zncc, Normalize(Splat(SumLanes(product)), Splat(SumLanes(sum)), Splat(SumLanes(squares)), comparison->pattern.samples));
+  StoreReal(
+    zncc,
+    Normalize(Splat(SumLanes(product)), Splat(SumLanes(sum)), Splat(SumLanes(squares)), comparison->pattern.samples));
   return zncc[0];
 }

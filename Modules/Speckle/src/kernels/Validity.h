@@ -45,6 +45,18 @@ DropSamplesOutOfView(const Subset * subset, const Warp * warp, const Layout * la
   GlobalBarrier();
 }
 
+/** The largest difference of one component between the displacements of two warps at their centre. */
+OM_FUNCTION float
+Disagreement(const Warp * one, const Warp * other)
+{
+  float distance = 0;
+  OM_FOR_UNROLLED(a, Dimension)
+  {
+    distance = max(distance, fabs(one->terms[a * TermsOf(Dimension)] - other->terms[a * TermsOf(Dimension)]));
+  }
+  return distance;
+}
+
 /** Whether iterations have left their start so far behind that they are not refining it. True for NaN. */
 OM_FUNCTION bool
 HasStrayed(const Warp * warp, const Warp * start, int side)
@@ -55,7 +67,9 @@ HasStrayed(const Warp * warp, const Warp * start, int side)
     OM_FOR_UNROLLED(k, Terms)
     {
       const int   i = a * TermsOf(Dimension) + k;
-      const float term = (warp->terms[i] - start->terms[i]) * (k == 0 ? 2.0f / (float)side : k <= Dimension ? 1.5f : (float)side / 2);
+      const float term = (warp->terms[i] - start->terms[i]) * (k == 0           ? 2.0f / (float)side
+                                                               : k <= Dimension ? 1.5f
+                                                                                : (float)side / 2);
       change += term * term;
     }
   }
@@ -70,19 +84,47 @@ Significance(OM_LOCAL const Normals * normals, float zncc)
   return 0.5f * log((1 + zncc) / max(1 - zncc, 1e-6f)) * Independence(normals->samples, length, Dimension);
 }
 
+/** How far the centre lies from the texture that fixes its displacement: the square of the distance to the centroid of
+ * a gradient component's energy, over that energy's variance, for the worst component. `noise` is the part of the
+ * energy that is spread evenly over a whole subset. */
+OM_FUNCTION float
+Eccentricity(OM_LOCAL const Normals * normals, float noise, int side)
+{
+  float worst = 0;
+  OM_FOR_UNROLLED(a, Dimension)
+  {
+    OM_LOCAL const float * moments = normals->moments[a];
+    const float            even = min(noise, 0.6f * moments[0]);
+    float                  sum = 0;
+    OM_FOR_UNROLLED(b, Dimension)
+    {
+      const float centroid = moments[1 + 2 * b] / (moments[0] - even);
+      const float square = (moments[2 + 2 * b] - even * TermWeight(1, side)) / (moments[0] - even);
+      sum += centroid * centroid / max(square - centroid * centroid, 0.1f);
+    }
+    worst = max(worst, sum);
+  }
+  return worst;
+}
+
 /** All but the displacement, for a converged match. */
 OM_FUNCTION Measurement
-Judge(OM_LOCAL const Normals * normals, bool cut, float zncc, float leastCorrelation, float leastSignificance)
+Judge(OM_LOCAL const Normals * normals, int side, bool cut, float zncc, float leastCorrelation, float leastSignificance)
 {
   Measurement result = Failure(StatusOk);
   result.zncc = zncc;
-  result.slope = normals->slope;
+
   result.residual = normals->energy * (1 - zncc * zncc) / (zncc * zncc * (normals->samples - Parameters - 2));
+  // White noise adds 0.9 of its variance to the gradient's mean square, but nothing to what the gradient measures.
+  const float noise = 0.9f * normals->energy * (1 - zncc);
   result.sigma = sqrt(result.residual * normals->spread);
   // Along stripes only noise has a gradient, and its mean square there is at most about the residual's.
   const bool striped = normals->weakestSlope < 0.12f * normals->slope && normals->weakestSlope < 1.5f * result.residual;
   // A centre on a straight edge of the pattern has 3. Beyond it, a displacement would belong to no material point.
-  const bool lopsided = normals->eccentricity > (cut ? 20 : 5);
+  const bool lopsided =
+    Eccentricity(normals, cut ? 0 : noise, side) > (cut ? 20 : 5) ||
+    // The same along any direction: how much the shape's freedom adds to the variance, which is 4 times on an edge.
+    Dimension * normals->spread * normals->weakestSlope * normals->samples > (cut ? 20 : 8) * (Order == 2 ? 6 : 1);
   result.status = !(zncc >= leastCorrelation && Significance(normals, zncc) >= leastSignificance) ? StatusNoMatch
                   : striped                                                                       ? StatusNoTexture
                   : lopsided || result.sigma > 0.12f                                              ? StatusUncertain
