@@ -12,6 +12,11 @@ dependencies:
   - libhwy=1.3
   - cli11=2.6
   - opencl-headers=2025.06.13
+  # Python package
+  - dlpack=1.3
+  - patchelf=0.19
+  - scikit-build-core=1.1
+  - swig=4.3
   # Tests
   - gtest=1.17
   - ocl-icd=2.3
@@ -21,14 +26,18 @@ dependencies:
   - scikit-image=0.26
   - pillow=12
   - pytest=9
+  - pandas=3
+  - distributed=2026.8
+  - matplotlib-base=3
   # Lint
   - clang-format=21
   - clang-tools=21
   - clang-21
   - ruff=0.16
   - mypy=1.20
-  # More of the tests' oracles, whose conda-forge builds conflict with the above
+  # The itk package that users have, and oracles whose conda-forge builds conflict with the above
   - pip
   - pip:
       - opencv-python-headless==5.1.0.95
       - pynrrd==1.1.3
+      - itk==5.4.7

@@ -1,21 +1,14 @@
-# The one table of input pixel types, as name=C++ type. The kernels' dispatch and the factories follow it.
-# Double stays last.
-set(OpticalMetrology_PIXEL_TYPES
-    "UInt8=unsigned char"
-    "Int8=signed char"
-    "UInt16=unsigned short"
-    "Int16=short"
-    "Float=float"
-    "Double=double")
+# Writes omConfiguration.h.
+include(${CMAKE_CURRENT_LIST_DIR}/PixelTypeTable.cmake)
 
 list(LENGTH OpticalMetrology_PIXEL_TYPES OpticalMetrology_PIXEL_TYPE_COUNT)
 set(rows)
 foreach(entry IN LISTS OpticalMetrology_PIXEL_TYPES)
-  string(REPLACE "=" ", " entry "${entry}")
+  string(REGEX REPLACE "(.*)=(.*)=.*" "\\1, \\2" entry "${entry}")
   string(APPEND rows " X(${entry})")
 endforeach()
 file(CONFIGURE OUTPUT ${OpticalMetrology_GENERATED_DIR}/omConfiguration.h CONTENT
-"// Generated from CMake/PixelTypes.cmake.
+"// Generated from CMake/PixelTypeTable.cmake.
 #ifndef omConfiguration_h
 #define omConfiguration_h
 #define OM_VERSION \"${PROJECT_VERSION}\"

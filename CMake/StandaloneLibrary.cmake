@@ -18,6 +18,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang>:-Wall;-Wextra>")
 
+# Of ITKDisplacementField only the headers are used. Its libraries would bring in FFTW, which is GPL.
 find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKDisplacementField)
 set(ITK_INSTALL_INCLUDE_DIR ${CMAKE_INSTALL_INCLUDEDIR}/OpticalMetrology)
 
@@ -26,7 +27,7 @@ add_library(OpticalMetrology::OpticalMetrology ALIAS OpticalMetrology)
 set_target_properties(OpticalMetrology PROPERTIES OUTPUT_NAME itkOpticalMetrology CXX_VISIBILITY_PRESET hidden)
 target_compile_features(OpticalMetrology PUBLIC cxx_std_17)
 target_include_directories(OpticalMetrology SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
-target_link_libraries(OpticalMetrology PUBLIC "$<BUILD_INTERFACE:${ITK_LIBRARIES}>")
+target_link_libraries(OpticalMetrology PUBLIC "$<BUILD_INTERFACE:${ITKCommon_LIBRARIES};ITKTransform>")
 
 set(export_header ${PROJECT_BINARY_DIR}/include/OpticalMetrologyExport.h)
 generate_export_header(OpticalMetrology EXPORT_FILE_NAME ${export_header} EXPORT_MACRO_NAME OpticalMetrology_EXPORT)

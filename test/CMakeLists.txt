@@ -35,6 +35,9 @@ om_add_pytest(speckle cpu cuda opencl)
 om_add_pytest(speckle_search cpu cuda opencl)
 om_add_pytest(speckle_data cpu cuda opencl)
 om_add_pytest(speckle_program cpu)
+om_add_pytest(python cpu cuda opencl)
+om_add_pytest(python_gpu_arrays cuda)
+om_add_pytest(examples cpu)
 om_add_pytest(accuracy cpu)
 om_add_pytest(files cpu)
 om_add_pytest(simulation cpu)
@@ -42,4 +45,5 @@ om_add_pytest(simulation cpu)
 add_test(NAME installed_example
          COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR} -DITK_DIR=${ITK_DIR}
+                 -DPYTHON=${Python3_EXECUTABLE}
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledExample.cmake)

@@ -61,8 +61,8 @@ class Run:
 
     @property
     def ms(self):
-        """The median after the first update."""
-        return 1e3 * float(np.median(self.seconds[1:]))
+        """The median after the first update, or the only one."""
+        return 1e3 * float(np.median(self.seconds[min(1, len(self.seconds) - 1) :]))
 
     @property
     def first_ms(self):

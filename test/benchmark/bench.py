@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+import from_python
 import hologram_cpu
 import hologram_gpu
 import hologram_quality
@@ -31,6 +32,8 @@ SUITES = {
     "speckle-gpu": (speckle.on_gpu, "cuda"),
     "search-cpu": (speckle.searches_on_cpu, None),
     "search-gpu": (speckle.searches_on_gpu, "cuda"),
+    "python-cpu": (from_python.on_cpu, None),
+    "python-gpu": (from_python.on_gpu, "cuda"),
 }
 
 

@@ -1,4 +1,4 @@
-# The CPU peers. For the GPU's, set BENCH_PYTHON to a Python with PyTorch, SciPy and Pillow.
+# The CPU peers. For the GPU's, set BENCH_PYTHON to a Python with PyTorch, SciPy, Pillow and our wheel.
 name: opticalmetrology-peers
 channels:
   - conda-forge
@@ -18,3 +18,4 @@ dependencies:
       - al-dic==1.0.3
       - al-dvc==1.2.1
       - spam==0.9.1
+      - itk==5.4.7

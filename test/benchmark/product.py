@@ -33,10 +33,10 @@ def _time(name, argument, on_device, size, planes, device, border="mean", thread
     return {"ms": timed.ms, "first_ms": timed.first_ms}
 
 
-def time_stack(size, planes, device, last_plane=None, **options):
-    """Hologram and stack stay on the device."""
+def time_stack(size, planes, device, last_plane=None, on_device=True, **options):
+    """By default, hologram and stack stay on the device."""
     address = ctypes.c_void_p(None if last_plane is None else last_plane.ctypes.data)
-    return _time("ReconstructStack", address, True, size, planes, device, **options)
+    return _time("ReconstructStack", address, on_device, size, planes, device, **options)
 
 
 def time_particles(size, planes, device, inspect=dict, **options):

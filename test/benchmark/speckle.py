@@ -14,7 +14,7 @@ SIDES, STEPS = (512, 2048, 5000), (1, 4, 16)
 def _time(device, side, step, ndim=2, repeats=None, **options):
     fixed, moving, motion = loaded_specimen(side, ndim)
     work = (side / step) ** ndim * 100 ** (ndim - 2)
-    run = Run(device, repeats=repeats or (5 if device != "cpu" or work < 1e5 else 1))
+    run = Run(device, repeats=repeats or (5 if device != "cpu" or work < 1e5 else 1 if work < 1e6 else 0))
     result = correlate(run, fixed, moving, step=step, **options)
     row = {
         "device": device,

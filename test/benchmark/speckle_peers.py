@@ -8,6 +8,7 @@ import contextlib
 import io
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from filters import THREADS
 
 
 def _timed(function):
-    with contextlib.redirect_stdout(io.StringIO()):
+    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         start = time.perf_counter()
         result = function()
         return time.perf_counter() - start, result

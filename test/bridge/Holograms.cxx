@@ -31,6 +31,16 @@ Reconstruct(TFilter & filter, const Run & run, const Array & input, const Hologr
   filter.SetBorder(itk::HologramEnums::Border(options.border));
   Update(filter, run);
 }
+
+template <typename TStack, typename TUse>
+void
+WithStackFilter(const Run & run, const TUse & use)
+{
+  WithFilter<itk::CudaWaveletHologramReconstructionFilter,
+             itk::GPUWaveletHologramReconstructionFilter,
+             Hologram,
+             TStack>(run, use);
+}
 } // namespace
 
 /** `lastPlane`, if not null, receives that plane. */
@@ -40,19 +50,16 @@ ReconstructStack(const Run * run, const Array * input, const HologramOptions * o
   return Guard(
     [&]
     {
-      WithFilter<itk::CudaWaveletHologramReconstructionFilter,
-                 itk::GPUWaveletHologramReconstructionFilter,
-                 Hologram,
-                 itk::DeviceImage<float, 3>>(
-        *run,
-        [&](auto & filter)
+      const auto use = [&](auto & filter)
+      {
+        Reconstruct(filter, *run, *input, *options);
+        if (const size_t pixels = size_t(input->size[0]) * input->size[1]; lastPlane)
         {
-          Reconstruct(filter, *run, *input, *options);
-          if (const size_t pixels = size_t(input->size[0]) * input->size[1]; lastPlane)
-          {
-            std::copy_n(filter.GetOutput()->GetBufferPointer() + pixels * (options->planes - 1), pixels, lastPlane);
-          }
-        });
+          std::copy_n(filter.GetOutput()->GetBufferPointer() + pixels * (options->planes - 1), pixels, lastPlane);
+        }
+      };
+      run->onDevice ? WithStackFilter<itk::DeviceImage<float, 3>>(*run, use)
+                    : WithStackFilter<itk::Image<float, 3>>(*run, use);
     });
 }
 

@@ -42,12 +42,31 @@ public:
     return m_Buffer;
   }
 
+  /** Replaces the pixels by `count` in a buffer that another library owns and may go on writing to. Each read first
+   * waits for all work on its device. The address must be a multiple of 16. */
+  void
+  Borrow(const om::Buffer & buffer, SizeValueType count)
+  {
+    m_Buffer = buffer;
+    m_Borrowed = true;
+    this->LeaveHost(count);
+  }
+
+  void
+  WaitForLender() const
+  {
+    if (m_Borrowed)
+    {
+      m_Buffer.device->Synchronize();
+    }
+  }
+
   /** Replaces the pixels by `count` undefined ones on the device. */
   void
   AllocateOnDevice(om::Device & device, SizeValueType count)
   {
     m_OnDevice = false;
-    device.Reserve(m_Buffer, count * sizeof(TPixel));
+    this->ReserveOwn(device, count);
     this->LeaveHost(count);
   }
 
@@ -59,7 +78,7 @@ public:
       return;
     }
     this->MoveToHost();
-    device.Reserve(m_Buffer, this->Size() * sizeof(TPixel));
+    this->ReserveOwn(device, this->Size());
     device.Upload(m_Buffer, this->GetBufferPointer(), this->Size() * sizeof(TPixel));
     this->LeaveHost(this->Size());
   }
@@ -75,6 +94,7 @@ public:
     const std::scoped_lock lock(m_Mutex);
     if (m_OnDevice)
     {
+      this->WaitForLender();
       this->Reserve(m_Count);
       m_Buffer.device->Download(this->GetBufferPointer(), m_Buffer, m_Count * sizeof(TPixel));
       m_OnDevice = false;
@@ -110,6 +130,13 @@ protected:
 
 private:
   void
+  ReserveOwn(om::Device & device, SizeValueType count)
+  {
+    m_Buffer = m_Borrowed ? om::Buffer{} : std::move(m_Buffer);
+    m_Borrowed = false;
+    device.Reserve(m_Buffer, count * sizeof(TPixel));
+  }
+  void
   LeaveHost(SizeValueType count)
   {
     this->Initialize();
@@ -119,6 +146,7 @@ private:
 
   std::shared_ptr<void> m_Pin;
   om::Buffer            m_Buffer;
+  bool                  m_Borrowed{ false };
   SizeValueType         m_Count{ 0 };
   std::atomic<bool>     m_OnDevice{ false };
   std::mutex            m_Mutex;

@@ -121,6 +121,12 @@ public:
   virtual std::shared_ptr<void>
   Pin(void * memory, size_t bytes);
 
+  /** Waits for the work that other libraries have queued on a CUDA device. */
+  virtual void
+  Synchronize()
+  {
+  }
+
   virtual std::unique_ptr<Stream>
   CreateStream() = 0;
 

@@ -39,6 +39,7 @@ InputPixels(const Image<TPixel, VDimension> * image, const Device & device)
   const auto * container = dynamic_cast<const DevicePixelContainer<TPixel> *>(image->GetPixelContainer());
   if (container && container->IsOnDevice() && container->GetDeviceBuffer().device == &device)
   {
+    container->WaitForLender();
     return { nullptr, container->GetDeviceBuffer() };
   }
   return { const_cast<TPixel *>(image->GetBufferPointer()), {} };

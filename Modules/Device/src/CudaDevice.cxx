@@ -83,6 +83,13 @@ public:
   std::unique_ptr<Stream>
   CreateStream() override;
 
+  void
+  Synchronize() override
+  {
+    const Select select(m_Index);
+    Check(cudaDeviceSynchronize(), "wait for ", this->GetProperties().name);
+  }
+
   std::shared_ptr<void>
   Pin(void * memory, size_t bytes) override
   {

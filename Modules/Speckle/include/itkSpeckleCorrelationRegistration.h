@@ -24,6 +24,9 @@
 
 namespace itk
 {
+template <typename TImage>
+using DisplacementImageFor = Image<Vector<float, TImage::ImageDimension>, TImage::ImageDimension>;
+
 /** \class SpeckleCorrelationRegistration
  * \brief Measures the displacement between two speckled images or volumes: fixed(p) = moving(p + u(p)).
  *
@@ -35,8 +38,7 @@ namespace itk
  */
 template <typename TFixedImage, typename TMovingImage = TFixedImage>
 class ITK_TEMPLATE_EXPORT SpeckleCorrelationRegistration
-  : public ImageToImageFilter<TFixedImage,
-                              Image<Vector<float, TFixedImage::ImageDimension>, TFixedImage::ImageDimension>>
+  : public ImageToImageFilter<TFixedImage, DisplacementImageFor<TFixedImage>>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(SpeckleCorrelationRegistration);
@@ -45,7 +47,7 @@ public:
   static_assert(ImageDimension == 2 || ImageDimension == 3, "The images are 2D or 3D.");
   static_assert(ImageDimension == TMovingImage::ImageDimension, "The images have the same dimension.");
 
-  using DisplacementImageType = Image<Vector<float, ImageDimension>, ImageDimension>;
+  using DisplacementImageType = DisplacementImageFor<TFixedImage>;
   using RealImageType = Image<float, ImageDimension>;
   using StatusImageType = Image<unsigned char, ImageDimension>;
   using MaskImageType = Image<unsigned char, ImageDimension>;

@@ -7,6 +7,9 @@
 
 namespace itk
 {
+template <typename TImage>
+using StrainImageFor = Image<SymmetricSecondRankTensor<float, TImage::ImageDimension>, TImage::ImageDimension>;
+
 /** \class StrainWindowImageFilter
  * \brief Strain from a displacement field, by fitting a plane to the valid points in a window around each.
  *
@@ -17,15 +20,13 @@ namespace itk
  */
 template <typename TDisplacementImage>
 class ITK_TEMPLATE_EXPORT StrainWindowImageFilter
-  : public ImageToImageFilter<
-      TDisplacementImage,
-      Image<SymmetricSecondRankTensor<float, TDisplacementImage::ImageDimension>, TDisplacementImage::ImageDimension>>
+  : public ImageToImageFilter<TDisplacementImage, StrainImageFor<TDisplacementImage>>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(StrainWindowImageFilter);
 
   static constexpr unsigned int ImageDimension = TDisplacementImage::ImageDimension;
-  using StrainImageType = Image<SymmetricSecondRankTensor<float, ImageDimension>, ImageDimension>;
+  using StrainImageType = StrainImageFor<TDisplacementImage>;
   using PrincipalImageType = Image<Vector<float, ImageDimension>, ImageDimension>;
   using StatusImageType = Image<unsigned char, ImageDimension>;
   using MeasureEnum = SpeckleEnums::Strain;

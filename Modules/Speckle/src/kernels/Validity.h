@@ -94,13 +94,13 @@ Eccentricity(OM_LOCAL const Normals * normals, float noise, int side)
   OM_FOR_UNROLLED(a, Dimension)
   {
     OM_LOCAL const float * moments = normals->moments[a];
-    const float            even = min(noise, 0.6f * moments[0]);
+    const float            even = min(noise, 0.3f * moments[0]);
     float                  sum = 0;
     OM_FOR_UNROLLED(b, Dimension)
     {
       const float centroid = moments[1 + 2 * b] / (moments[0] - even);
       const float square = (moments[2 + 2 * b] - even * TermWeight(1, side)) / (moments[0] - even);
-      sum += centroid * centroid / max(square - centroid * centroid, 0.1f);
+      sum += centroid * centroid / max(square - centroid * centroid, TermWeight(1, side) / 5);
     }
     worst = max(worst, sum);
   }
@@ -122,7 +122,7 @@ Judge(OM_LOCAL const Normals * normals, int side, bool cut, float zncc, float le
   const bool striped = normals->weakestSlope < 0.12f * normals->slope && normals->weakestSlope < 1.5f * result.residual;
   // A centre on a straight edge of the pattern has 3. Beyond it, a displacement would belong to no material point.
   const bool lopsided =
-    Eccentricity(normals, cut ? 0 : noise, side) > (cut ? 20 : 5) ||
+    Eccentricity(normals, cut ? 0 : noise, side) > (cut ? 15 : 5) ||
     // The same along any direction: how much the shape's freedom adds to the variance, which is 4 times on an edge.
     Dimension * normals->spread * normals->weakestSlope * normals->samples > (cut ? 20 : 8) * (Order == 2 ? 6 : 1);
   result.status = !(zncc >= leastCorrelation && Significance(normals, zncc) >= leastSignificance) ? StatusNoMatch

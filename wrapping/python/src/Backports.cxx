@@ -1,0 +1,32 @@
+// Stands in for libstdc++ in the wheel. A process can hold only one, since the two would disagree on the numbering of
+// locale facets, and NumPy has already loaded the system's. This library passes on to that one, and adds what a
+// packaged ITK uses beyond GCC 12's.
+#include <cxxabi.h>
+#include <exception>
+#include <ios>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void
+__cxa_call_terminate(void * exception) noexcept
+{
+  if (exception)
+  {
+    abi::__cxa_begin_catch(exception);
+  }
+  std::terminate();
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+// std::ios_base_library_init(), which only marks a library that initialises the standard streams by itself.
+extern "C" void
+InitializeStreams() asm("_ZSt21ios_base_library_initv");
+
+extern "C" void
+InitializeStreams()
+{
+}
+
+namespace
+{
+const std::ios_base::Init streams;
+}
