@@ -31,6 +31,18 @@ ExecutionOf(const ProcessObject * filter, Device & device)
   return { &device, static_cast<int>(threads) };
 }
 
+inline void
+RequestWholeInputs(ProcessObject & filter)
+{
+  for (const auto & input : filter.GetInputs())
+  {
+    if (input)
+    {
+      input->SetRequestedRegionToLargestPossibleRegion();
+    }
+  }
+}
+
 /** An input's buffered pixels, left on `device` if they are there. */
 template <typename TPixel, unsigned int VDimension>
 Pixels

@@ -43,13 +43,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 HologramFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
 {
-  for (const auto & input : this->GetInputs())
-  {
-    if (input)
-    {
-      input->SetRequestedRegionToLargestPossibleRegion();
-    }
-  }
+  om::RequestWholeInputs(*this);
 }
 
 template <typename TInputImage, typename TOutputImage>

@@ -210,7 +210,7 @@ protected:
   void
   GenerateInputRequestedRegion() override
   {
-    this->ProcessObject::GenerateInputRequestedRegion();
+    om::RequestWholeInputs(*this);
   }
 
   void

@@ -4,6 +4,7 @@
 #include "itkImageToImageFilter.h"
 #include "itkSpeckleEnums.h"
 #include "itkSymmetricSecondRankTensor.h"
+#include "omImageAccess.h"
 
 namespace itk
 {
@@ -86,7 +87,7 @@ protected:
   void
   GenerateInputRequestedRegion() override
   {
-    this->ProcessObject::GenerateInputRequestedRegion();
+    om::RequestWholeInputs(*this);
   }
 
   void

@@ -2,7 +2,7 @@
 #define itkStrainWindowImageFilter_hxx
 
 #include "omGridGeometry.h"
-#include "omImageAccess.h"
+
 #include "omStrain.h"
 
 namespace itk

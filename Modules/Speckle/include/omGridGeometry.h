@@ -50,7 +50,7 @@ VerifySameGeometry(const ImageBase<VDimension> * other,
   {
     return;
   }
-  const auto region = image.GetLargestPossibleRegion();
+  const auto & region = image.GetLargestPossibleRegion();
   const auto verify = [&](bool same, const char * what, const auto & theirs, const auto & ours)
   {
     if (!same)
@@ -59,7 +59,7 @@ VerifySameGeometry(const ImageBase<VDimension> * other,
         "The ", otherName, " and the ", name, " differ in geometry. Their ", what, " are ", theirs, " and ", ours, ".");
     }
   };
-  const auto theirs = other->GetLargestPossibleRegion();
+  const auto & theirs = other->GetLargestPossibleRegion();
   verify(theirs.GetSize() == region.GetSize(), "sizes", theirs.GetSize(), region.GetSize());
   verify(theirs.GetIndex() == region.GetIndex(), "first indices", theirs.GetIndex(), region.GetIndex());
   const double pixel = image.GetSpacing().GetNorm();

@@ -39,7 +39,7 @@ def _dtype_name(dtype: Any) -> str:
 
 
 @functools.cache
-def dtype_of(image_class: type) -> str:
+def dtype_of(image_class: Any) -> str:
     """Of the class's scalars."""
     pixel = image_class.__name__.removeprefix("itkImage").rstrip("0123456789")
     return next((name for name, mangled in _PIXELS.items() if mangled == pixel), "float32")
@@ -80,7 +80,7 @@ def view(array: Any, dtype: str, vectors: bool = False) -> Image:
     name = f"itkImageVF{dimension}{dimension}" if vectors else f"itkImage{_PIXELS[dtype]}{dimension}"
     if isinstance(array, np.ndarray):
         array = array.view("uint8") if array.dtype == bool else array
-        return bindings.ViewBuffer(name, np.require(array, dtype, "CA"))
+        return bindings.ViewBuffer(name, np.require(array, dtype, ["C", "A"]))
     library = _library(array)
     array = array if _dtype(array) == dtype else library.asarray(array, dtype=getattr(library, dtype))
     image = bindings.ViewTensor(name, array.__dlpack__())
@@ -94,7 +94,7 @@ class _HostPixels:
     def __init__(self, image: Image) -> None:
         self._image = bindings.SharePixels(image)
         address, shape = bindings.DescribePixels(self._image)
-        typestr = np.dtype(dtype_of(type(image))).str
+        typestr = np.dtype(dtype_of(image.__class__)).str
         self.__array_interface__ = {"version": 3, "data": (address, False), "shape": shape, "typestr": typestr}
 
 

@@ -102,7 +102,7 @@ typedef long Int64;
 
 namespace itk::om
 {
-using std::abs, std::exp, std::fabs, std::floor, std::isfinite, std::log, std::max, std::min, std::sqrt;
+using std::exp, std::fabs, std::floor, std::isfinite, std::log, std::max, std::min, std::sqrt;
 
 struct float2
 {

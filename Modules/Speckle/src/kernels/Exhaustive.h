@@ -137,6 +137,12 @@ ScoreWhole(const Comparison *      comparison,
   }
 }
 
+OM_FUNCTION int
+Gap(int one, int other)
+{
+  return max(one - other, other - one);
+}
+
 /** The index of the highest score that is more than `apart` from `other` on some axis, or -1. Ties go to the lowest
  * column, then row. `tops` has TileWidth floats. */
 OM_FUNCTION int
@@ -150,7 +156,7 @@ FindHighest(OM_LOCAL const float * scores, int width, int height, int other, int
     for (int y = 0; y < height; ++y)
     {
       const Real raised = LoadReal(scores + y * TileWidth + x) + Splat(2.0f);
-      top = Max(top, (int)abs(y - other / TileWidth) > apart ? raised : IfPositive(clear, raised));
+      top = Max(top, Gap(y, other / TileWidth) > apart ? raised : IfPositive(clear, raised));
     }
     StoreReal(tops + x, top);
   }
@@ -165,7 +171,7 @@ FindHighest(OM_LOCAL const float * scores, int width, int height, int other, int
   Barrier();
   for (int y = 0; y < height; ++y)
   {
-    const bool clear = max((int)abs(y - other / TileWidth), (int)abs(column - other % TileWidth)) > apart;
+    const bool clear = max(Gap(y, other / TileWidth), Gap(column, other % TileWidth)) > apart;
     if (clear && scores[y * TileWidth + column] + 2 == top)
     {
       return y * TileWidth + column;

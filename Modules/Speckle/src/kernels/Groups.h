@@ -24,6 +24,10 @@
 #  define OM_GROUP(size) (size)
 #endif
 
+#ifdef __OPENCL_VERSION__
+#  define nullptr 0
+#endif
+
 // Strides a loop over the items of a group and the lanes of a Real.
 #define OM_FOR_LANES(index, first, end)                                                                                \
   for (int index = (first) + ItemId() * lanes; index < (end); index += GroupSize() * lanes)

@@ -58,7 +58,7 @@ Prepare(Solver *             solver,
   if (subset->cut)
   {
     FlagSamples(
-      subset->flags, solver->cutByMask ? solver->mask : 0, layout, subset->at, subset->side, rim, space->scratch);
+      subset->flags, solver->cutByMask ? solver->mask : nullptr, layout, subset->at, subset->side, rim, space->scratch);
   }
   if (cutByView)
   {
@@ -283,7 +283,7 @@ RefineSites(OM_GLOBAL const float * __restrict__ reference,
 
     const int centre = FrameIndex(&layout, site.at[0], site.at[1], site.at[2]);
     Subset    subset = { reference + centre,
-                         { gradientX + centre, gradientY + centre, Dimension == 3 ? gradientZ + centre : 0 },
+                         { gradientX + centre, gradientY + centre, Dimension == 3 ? gradientZ + centre : nullptr },
                          flags + GroupX() * SubsetElements(task.side, Dimension),
                          false,
                          task.side,
