@@ -41,3 +41,5 @@ dependencies:
       - opencv-python-headless==5.1.0.95
       - pynrrd==1.1.3
       - itk==5.4.7
+      - ctk-cli==1.5
+      - pydicom==3.0.2

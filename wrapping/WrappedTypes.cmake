@@ -7,6 +7,7 @@ set(om_stack_filters WaveletHologramReconstructionFilter AngularSpectrumHologram
 # These have a Cuda and a GPU subclass.
 set(om_device_filters ${om_edge_filters} ${om_equalization_filters} ${om_stack_filters} HologramParticleFilter
                       SpeckleCorrelationRegistration)
+set(om_plain_classes HologramSimulationSource HologramAutofocus MedianBackground ParticleSizeDistribution ParticleTracker)
 set(om_enum_classes EdgeEnums HologramEnums SpeckleEnums)
 
 # om_bases(<filter> <variable>): our base classes, the most basic first.

@@ -1,10 +1,7 @@
 find_package(CLI11 2.4 REQUIRED)
-find_package(ITK REQUIRED COMPONENTS ITKIOBMP ITKIOJPEG ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
 
-add_library(omApplication STATIC CommandLine.cxx ImageFiles.cxx Length.cxx OutputFile.cxx ProgressBar.cxx
-                                 Raster.cxx Table.cxx)
-target_include_directories(omApplication PUBLIC .)
-target_link_libraries(omApplication PUBLIC OpticalMetrology OpenMP::OpenMP_CXX PRIVATE CLI11::CLI11 ${ITK_LIBRARIES})
+add_library(omApplication STATIC CommandLine.cxx Length.cxx OptionValues.cxx ProgressBar.cxx SlicerXml.cxx)
+target_link_libraries(omApplication PUBLIC omSeries PRIVATE CLI11::CLI11)
 
 add_custom_target(programs)
 set(programs CorrelateSpeckle DetectEdges EqualizeHistogram ReconstructHologram SimulateHologram)
@@ -15,3 +12,5 @@ foreach(program IN LISTS programs)
   add_dependencies(programs ${program})
   install(TARGETS ${program})
 endforeach()
+target_sources(CorrelateSpeckle PRIVATE SpeckleJob.cxx)
+target_sources(ReconstructHologram PRIVATE HologramJob.cxx ParticleSeries.cxx)

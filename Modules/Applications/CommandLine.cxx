@@ -1,92 +1,102 @@
 #include "CommandLine.h"
 
-#include "Length.h"
+#include "OutputFile.h"
+#include "ProgressBar.h"
+#include "SlicerXml.h"
 #include "itkMultiThreaderBase.h"
 #include "omConfiguration.h"
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <omp.h>
 
 namespace itk::om
 {
 namespace
 {
-template <typename T>
-T
-Parse(const std::string & text)
+template <typename... TCases>
+struct Cases : TCases...
 {
-  T value = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || *rest != '\0')
-  {
-    throw std::invalid_argument("\"" + text + "\" is not a " +
-                                (std::is_integral_v<T> ? "whole number" : "number with a decimal point"));
-  }
-  return value;
-}
+  using TCases::operator()...;
+};
+template <typename... TCases>
+Cases(TCases...) -> Cases<TCases...>;
 
-CLI::Option *
-Add(CLI::App & parser, const Option & option, const Parsed & value)
+void
+Add(CLI::App & parser, const Option & option)
 {
-  const auto parse = [name = option.name, value](const std::string & text)
+  const std::string other = "--" + option.Identifier();
+  const std::string names = option.IsPositional() || other == option.name ? option.name : option.name + ',' + other;
+  const auto        addParsed = [&](const Parsed & value)
   {
-    try
+    const auto parse = [&option, value](const std::string & text)
     {
-      value.parse(text);
-    }
-    catch (const std::invalid_argument & error)
-    {
-      throw CLI::ValidationError(name, error.what());
-    }
+      try
+      {
+        // Slicer passes every flag, and an unset one as empty.
+        if (!text.empty() || option.presence == Option::Required)
+        {
+          value.parse(text);
+        }
+      }
+      catch (const std::invalid_argument & error)
+      {
+        throw CLI::ValidationError(option.name, error.what());
+      }
+    };
+    return parser.add_option_function<std::string>(names, parse, option.help)->type_name(value.placeholder);
   };
-  return parser.add_option_function<std::string>(option.name, parse, option.help)->type_name(value.placeholder);
-}
-
-template <typename T>
-CLI::Option *
-Add(CLI::App & parser, const Option & option, T * value)
-{
-  if constexpr (std::is_same_v<T, bool>)
-  {
-    return parser.add_flag(option.name, *value, option.help);
-  }
-  else if constexpr (std::is_arithmetic_v<T>) // CLI11 would read 040 as octal
-  {
-    return Add(
-      parser,
-      option,
-      Parsed{ std::is_integral_v<T> ? "N" : "NUMBER", [value](const std::string & text) { *value = Parse<T>(text); } });
-  }
-  else
-  {
-    return parser.add_option(option.name, *value, option.help)->type_name("FILE");
-  }
+  // CLI11 would read 040 as octal.
+  std::visit(
+    Cases{ [&](bool * flag) { return parser.add_flag(names, *flag, option.help); },
+           [&](double * number)
+           { return addParsed({ "NUMBER", [number](const auto & text) { *number = ParseNumber(text); }, {} }); },
+           [&](unsigned int * count)
+           { return addParsed({ "N", [count](const auto & text) { *count = ParseCount(text); }, {} }); },
+           [&](const File & file)
+           {
+             return std::visit([&](auto * target)
+                               { return parser.add_option(names, *target, option.help)->type_name("FILE"); },
+                               file.names);
+           },
+           addParsed },
+    option.target)
+    ->required(option.presence == Option::Required);
 }
 
 int
-Run(int argc, char ** argv, const Application & application)
+Run(int argc, char ** argv, Application application)
 {
-  std::optional<Backend> backend;
-  unsigned int           threads = 0;
-  std::vector<Option>    options = application.options;
-  options.push_back({ "--device",
-                      AsChoice({ "auto", "cpu", "cuda", "opencl" },
-                               [&](size_t index)
-                               {
-                                 backend = std::array<std::optional<Backend>, 4>{
-                                   std::nullopt, Backend::Host, Backend::Cuda, Backend::OpenCL
-                                 }[index];
-                               }),
-                      "Where to compute (default auto: the fastest for this job)" });
-  options.push_back({ "--threads", &threads, "CPU threads (default: all)" });
+  Invocation   invocation;
+  unsigned int threads = 0;
+  application.options.push_back(
+    { "--device",
+      AsChoice(
+        { "auto", "cpu", "cuda", "opencl" },
+        [&](size_t index) { invocation.backend = index == 0 ? std::nullopt : std::optional(Backend(index - 1)); },
+        [&] { return invocation.backend ? size_t(*invocation.backend) + 1 : 0; }),
+      "Where to compute (default auto: the fastest for this job)",
+      Option::Incidental });
+  application.options.push_back({ "--threads", &threads, "CPU threads (default 0: all)", Option::Incidental });
 
   CLI::App parser(application.description, application.name);
   parser.set_version_flag("--version", OM_VERSION);
-  for (const Option & option : options)
+  parser
+    .add_flag_callback(
+      "--xml",
+      [&]
+      {
+        WriteSlicerXml(application, std::cout);
+        throw CLI::Success();
+      },
+      "Describe this program to 3D Slicer")
+    ->trigger_on_parse();
+  bool        xmlProgress = false;
+  std::string returnFile;
+  parser.add_flag(std::string("--") + xmlProgressFlag, xmlProgress)->group("");
+  parser.add_option("--returnparameterfile", returnFile)->group("");
+  for (const Option & option : application.options)
   {
-    std::visit([&](const auto & target) { Add(parser, option, target)->required(option.presence == Option::Required); },
-               option.target);
+    Add(parser, option);
   }
   try
   {
@@ -102,92 +112,61 @@ Run(int argc, char ** argv, const Application & application)
     MultiThreaderBase::SetGlobalDefaultNumberOfThreads(threads);
     omp_set_num_threads(static_cast<int>(MultiThreaderBase::GetGlobalDefaultNumberOfThreads()));
   }
-  application.run(backend);
-  return 0;
+  invocation.settings = "program = " + application.name + "\nversion = " OM_VERSION "\n";
+  for (const Option & option : application.options)
+  {
+    if (std::string value = option.Show(); !value.empty() && option.presence != Option::Incidental)
+    {
+      std::replace(value.begin(), value.end(), '\n', ' ');
+      invocation.settings += option.Identifier() + " = " + value + '\n';
+    }
+  }
+  auto returns = OutputIfNamed(returnFile);
+  {
+    const SlicerProgress progress(application.name, xmlProgress || returns);
+    application.run(invocation);
+  }
+  if (returns)
+  {
+    std::ostream & text = returns->Text();
+    for (const auto & [name, value] : invocation.results)
+    {
+      text << name << " = " << ShowNumber(value) << '\n';
+    }
+    returns->Commit();
+  }
+  if (!std::cout.flush())
+  {
+    throw std::runtime_error("Cannot write to standard output.");
+  }
+  return invocation.status;
 }
 } // namespace
 
-double
-ParseNumber(const std::string & text)
+std::string
+Option::Identifier() const
 {
-  return Parse<double>(text);
+  std::string identifier = CLI::detail::to_lower(name.substr(name.find_first_not_of('-')));
+  std::replace(identifier.begin(), identifier.end(), '-', '_');
+  return identifier;
 }
 
-std::vector<unsigned int>
-ParseCounts(const std::string & text)
+std::string
+Option::Show() const
 {
-  std::vector<unsigned int> counts;
-  std::istringstream        parts(text + 'x');
-  for (std::string part; std::getline(parts, part, 'x');)
-  {
-    counts.push_back(Parse<unsigned int>(part));
-  }
-  return counts;
-}
-
-Parsed
-AsLength(double & length)
-{
-  return { "LENGTH", [&length](const std::string & text) { length = ParseLength(text); } };
-}
-
-Parsed
-AsRange(std::array<double, 2> & range)
-{
-  return { "LENGTH:LENGTH",
-           [&range](const std::string & text)
-           {
-             range = ParseLengths(text, ':');
-             if (range[1] < range[0])
-             {
-               throw std::invalid_argument("the range \"" + text + "\" must ascend");
-             }
-           } };
-}
-
-Parsed
-AsPixelSize(std::array<double, 2> & pitch)
-{
-  return { "LENGTH[xLENGTH]",
-           [&pitch](const std::string & text)
-           {
-             pitch = ParseLengths(text, 'x');
-             if (std::min(pitch[0], pitch[1]) <= 0)
-             {
-               throw std::invalid_argument("\"" + text + "\" must be positive");
-             }
-           } };
-}
-
-Parsed
-AsSize(std::array<unsigned int, 2> & size)
-{
-  return { "N[xN]",
-           [&size](const std::string & text)
-           {
-             const std::vector<unsigned int> counts = ParseCounts(text);
-             if (counts.size() > 2)
-             {
-               throw std::invalid_argument("\"" + text + "\" has more than two numbers");
-             }
-             size = { counts.front(), counts.back() };
-           } };
-}
-
-Parsed
-AsChoice(const std::vector<std::string> & names, const std::function<void(size_t)> & choose)
-{
-  const std::string all = CLI::detail::join(names, "|");
-  return { all,
-           [=](const std::string & text)
-           {
-             const auto found = std::find(names.begin(), names.end(), text);
-             if (found == names.end())
-             {
-               throw std::invalid_argument("\"" + text + "\" is not one of " + all);
-             }
-             choose(found - names.begin());
-           } };
+  const Cases showNames{ [](const std::string * one) { return *one; },
+                         [](const std::vector<std::string> * many)
+                         {
+                           return many->size() > 3
+                                    ? many->front() + " and " + std::to_string(many->size() - 1) + " more"
+                                    : CLI::detail::join(*many, ", ");
+                         } };
+  return std::visit(Cases{ [](bool * flag) { return std::string(*flag ? "true" : "false"); },
+                           [](double * number) { return ShowNumber(*number); },
+                           [](unsigned int * count) { return std::to_string(*count); },
+                           [&](const File & file) { return std::visit(showNames, file.names); },
+                           [](const Parsed & value) { return value.show(); } },
+                    target);
 }
 
 int

@@ -1,15 +1,14 @@
 #include "CommandLine.h"
 #include "DeviceChoice.h"
 #include "ImageFiles.h"
-#include "ProgressBar.h"
+#include "Overlap.h"
+#include "Page.h"
+#include "SeriesOutputs.h"
+#include "SpeckleJob.h"
+#include "SpeckleReport.h"
 #include "Table.h"
-#include "itkCudaSpeckleCorrelationRegistration.h"
-#include "itkGPUSpeckleCorrelationRegistration.h"
-#include "itkImageBufferRange.h"
-#include "itkNoiseFloor.h"
-#include "itkStrainWindowImageFilter.h"
+#include "omArchive.h"
 
-#include <iomanip>
 #include <numeric>
 
 namespace itk::om
@@ -17,335 +16,244 @@ namespace itk::om
 namespace
 {
 using Search = SpeckleEnums::Search;
-using Status = SpeckleEnums::Status;
 using Strain = SpeckleEnums::Strain;
-constexpr size_t statusCount = size_t(Status::Uncertain) + 1;
-
-struct Settings
-{
-  std::string              reference;
-  std::vector<std::string> frames;
-  std::string              mask;
-  std::array<double, 2>    pitch{};
-  SpeckleSettings          correlation;
-  unsigned int             strainWindow = 5;
-  Strain                   strain = Strain::GreenLagrange;
-  bool                     noiseFloor = false;
-  std::string              table;
-  std::string              field;
-};
-
-template <typename T>
-std::string
-ToText(const T & value)
-{
-  std::ostringstream text;
-  text << value;
-  return text.str();
-}
-
-/** The filters see the images along their own axes, as the table has them. */
-template <unsigned int VDimension>
-class Correlation
-{
-public:
-  Correlation(const Settings & settings, const Raster & reference, Backend backend)
-    : m_Settings(settings)
-    , m_Reference(reference)
-    , m_Filter(
-        NewFilter<CudaSpeckleCorrelationRegistration<Picture>, GPUSpeckleCorrelationRegistration<Picture>>(backend))
-  {
-    if (settings.pitch[0] > 0 && VDimension == 3 && settings.pitch[0] != settings.pitch[1])
-    {
-      throw UsageError("--pixel-size takes one length for volumes.");
-    }
-    for (unsigned int axis = 0; axis < VDimension; ++axis)
-    {
-      m_Spacing[axis] = settings.pitch[0] > 0 ? settings.pitch[axis % 2] : reference.spacing[axis];
-      m_Unit = settings.pitch[0] > 0 || m_Spacing[axis] != 1 ? "mm" : m_Unit;
-    }
-    m_Filter->SetFixedImage(this->ToImage<float>(Luminance(reference, PixelType::Float)));
-    if (!settings.mask.empty())
-    {
-      // It may come from a format that holds no geometry.
-      const Raster mask = ReadMask(settings.mask, reference);
-      m_Filter->SetMask(
-        this->ToImage<unsigned char>(mask.HasGeometryOf({}) ? mask : this->Matching(mask, settings.mask)));
-    }
-    const SpeckleSettings & correlation = settings.correlation;
-    m_Filter->SetSubsetSize(correlation.subset);
-    m_Filter->SetStep(correlation.step);
-    m_Filter->SetOrder(correlation.order);
-    m_Filter->SetSearch(correlation.search);
-    m_Filter->SetSearchRadius(correlation.radius);
-    m_Filter->SetSeed(correlation.seed);
-    m_Filter->SetMinimumCorrelation(correlation.leastCorrelation);
-    m_Filter->SetRenewalCorrelation(correlation.renewalCorrelation);
-    m_Filter->SetSeries(settings.frames.size() > 1);
-    m_Strain->SetInput(m_Filter->GetDisplacementImage());
-    m_Strain->SetWindowSize(settings.strainWindow);
-    m_Strain->SetMeasure(settings.strain);
-  }
-
-  /** `table` and `field` may be null. Returns the summary. */
-  std::string
-  Run(std::ostream * table, const OutputFile * field)
-  {
-    ProgressBar bar(m_Settings.frames.size());
-    bar.Watch(*m_Filter);
-    for (size_t frame = 0; frame < m_Settings.frames.size(); ++frame)
-    {
-      const std::string & path = m_Settings.frames[frame];
-      m_Filter->SetMovingImage(
-        this->ToImage<float>(Luminance(this->Matching(ReadRaster(path), path), PixelType::Float)));
-      m_Strain->Update();
-      for (const unsigned char status : ImageBufferRange(*m_Filter->GetStatusImage()))
-      {
-        ++m_Counts.at(status);
-      }
-      if (table)
-      {
-        this->WriteTable(*table, frame);
-      }
-    }
-    if (field)
-    {
-      this->WriteField(*field);
-    }
-    return this->Summarize();
-  }
-
-private:
-  using Picture = Image<float, VDimension>;
-  using Filter = SpeckleCorrelationRegistration<Picture>;
-  using StrainFilter = StrainWindowImageFilter<typename Filter::DisplacementImageType>;
-
-  /** The tensor's components in the order of their columns. */
-  static std::vector<std::array<unsigned int, 2>>
-  StrainColumns()
-  {
-    if (VDimension == 2)
-    {
-      return { { 0, 0 }, { 1, 1 }, { 0, 1 } };
-    }
-    return { { 0, 0 }, { 1, 1 }, { 0, 1 }, { 2, 2 }, { 0, 2 }, { 1, 2 } };
-  }
-
-  static std::string
-  NameOf(const std::array<unsigned int, 2> & component)
-  {
-    return { 'e', "xyz"[component[0]], "xyz"[component[1]] };
-  }
-
-  /** Throws unless the image has the reference's geometry. */
-  Raster
-  Matching(Raster image, const std::string & path) const
-  {
-    if (image.size != m_Reference.size)
-    {
-      Fail(
-        path, " differs in geometry from the reference: their sizes are ", image.size, " and ", m_Reference.size, ".");
-    }
-    if (!image.HasGeometryOf(m_Reference))
-    {
-      Fail(path, " differs in geometry from the reference: in its spacing, origin or direction.");
-    }
-    return image;
-  }
-
-  template <typename TPixel>
-  typename Image<TPixel, VDimension>::Pointer
-  ToImage(const Raster & raster) const
-  {
-    auto image = AsImage<TPixel, VDimension>(raster);
-    image->SetSpacing(m_Spacing);
-    return image;
-  }
-
-  void
-  WriteTable(std::ostream & out, size_t frame) const
-  {
-    const auto components = StrainColumns();
-    if (frame == 0)
-    {
-      out << (VDimension == 2 ? "frame,x,y,u,v,zncc,sigma,status" : "frame,x,y,z,u,v,w,zncc,sigma,status");
-      for (const auto & component : components)
-      {
-        out << ',' << NameOf(component);
-      }
-      out << (VDimension == 2 ? ",e1,e2,unit\n" : ",e1,e2,e3,unit\n");
-    }
-    std::array<std::string, statusCount> statuses;
-    for (size_t status = 0; status < statusCount; ++status)
-    {
-      statuses[status] = ToText(Status(status));
-    }
-    const std::string number = std::to_string(frame);
-    const auto &      displacements = *m_Filter->GetDisplacementImage();
-    const auto *      correlations = m_Filter->GetCorrelationImage()->GetBufferPointer();
-    const auto *      uncertainties = m_Filter->GetUncertaintyImage()->GetBufferPointer();
-    const auto *      outcomes = m_Filter->GetStatusImage()->GetBufferPointer();
-    const auto *      strains = m_Strain->GetOutput()->GetBufferPointer();
-    const auto *      principal = m_Strain->GetPrincipalImage()->GetBufferPointer();
-    WriteRows(out,
-              displacements.GetBufferedRegion().GetNumberOfPixels(),
-              [&](size_t point, Rows & rows)
-              {
-                const auto addEach = [&](const auto & values, int digits)
-                {
-                  for (const double value : values)
-                  {
-                    rows.Add(value, digits);
-                  }
-                };
-                rows.Add(number);
-                addEach(displacements.template TransformIndexToPhysicalPoint<double>(displacements.ComputeIndex(point)),
-                        9);
-                addEach(displacements.GetBufferPointer()[point], 7);
-                rows.Add(correlations[point], 6);
-                rows.Add(uncertainties[point], 3);
-                rows.Add(statuses[outcomes[point]]);
-                for (const auto & [row, column] : components)
-                {
-                  rows.Add(strains[point](row, column), 6);
-                }
-                addEach(principal[point], 6);
-                rows.Add(m_Unit);
-              });
-  }
-
-  /** In the reference's physical space. */
-  void
-  WriteField(const OutputFile & file) const
-  {
-    const auto & displacements = *m_Filter->GetDisplacementImage();
-    Raster       grid = m_Reference;
-    for (unsigned int axis = 0; axis < VDimension; ++axis)
-    {
-      grid.size[axis] = displacements.GetBufferedRegion().GetSize(axis);
-      grid.spacing[axis] = displacements.GetSpacing()[axis];
-      for (unsigned int i = 0; i < 3; ++i)
-      {
-        grid.origin[i] += grid.axes[axis][i] * displacements.GetOrigin()[axis];
-      }
-    }
-    Raster field = grid.Like(PixelType::Float, grid.storedDimension);
-    field.isField = true;
-    float * value = field.values.As<float>();
-    for (const auto & displacement : ImageBufferRange(displacements))
-    {
-      for (unsigned int i = 0; i < field.channels; ++i, ++value)
-      {
-        *value = 0;
-        for (unsigned int axis = 0; axis < VDimension; ++axis)
-        {
-          *value += grid.axes[axis][i] * displacement[axis];
-        }
-      }
-    }
-    WriteRaster(field, file);
-  }
-
-  std::string
-  Summarize() const
-  {
-    std::ostringstream text;
-    text << std::accumulate(m_Counts.begin(), m_Counts.end(), size_t{}) << " points";
-    for (size_t status = 0; status < statusCount; ++status)
-    {
-      if (status == 0 || m_Counts[status] > 0)
-      {
-        text << ", " << m_Counts[status] << ' ' << Status(status);
-      }
-    }
-    text << ". Gauge length: " << m_Strain->GetGaugeLength(double(m_Filter->GetSubsetSize()) / m_Filter->GetStep())
-         << ' ' << m_Unit << ".\n";
-    if (m_Filter->GetNumberOfRenewals() > 0)
-    {
-      text << "Renewals of the reference: " << m_Filter->GetNumberOfRenewals() << ".\n";
-    }
-    if (m_Settings.noiseFloor)
-    {
-      const auto show = [&](const std::string & name, const NoiseFloor & floor, double scale, const char * unit)
-      {
-        text << std::setprecision(3) << "Noise floor of " << name << ": " << floor.StandardDeviation * scale << ' '
-             << unit << ", bias " << floor.Bias * scale << ".\n";
-      };
-      const auto displacement = MeasureNoiseFloor(m_Filter->GetDisplacementImage());
-      const auto strain = MeasureNoiseFloor(m_Strain->GetOutput());
-      for (unsigned int axis = 0; axis < VDimension; ++axis)
-      {
-        show({ "uvw"[axis] }, displacement[axis], 1, m_Unit);
-      }
-      for (unsigned int row = 0, component = 0; row < VDimension; ++row)
-      {
-        for (unsigned int column = row; column < VDimension; ++column)
-        {
-          show(NameOf({ row, column }), strain[component++], 1e6, "microstrain");
-        }
-      }
-    }
-    return text.str();
-  }
-
-  const Settings &                m_Settings;
-  const Raster &                  m_Reference;
-  typename Picture::SpacingType   m_Spacing;
-  const char *                    m_Unit = "px";
-  typename Filter::Pointer        m_Filter;
-  typename StrainFilter::Pointer  m_Strain = StrainFilter::New();
-  std::array<size_t, statusCount> m_Counts{};
-};
+using Digests = std::map<size_t, SpeckleFrame::Digest>;
 
 double
-EstimateSecondsOnCpu(const Settings & settings, const Raster & reference)
+EstimateSecondsOnCpu(const SpeckleSettings & correlation, const Raster & reference, size_t frames)
 {
-  const SpeckleSettings & correlation = settings.correlation;
-  const double            dimension = reference.Dimension();
-  const double            pixels = reference.CountPixels();
-  const double            window =
+  const double dimension = reference.Dimension();
+  const double pixels = reference.CountPixels();
+  const double window =
     correlation.radius > 0 ? std::min(pixels, std::pow(2.0 * correlation.radius, dimension)) : pixels;
   const double secondsPerSample =
     (dimension == 3 ? 4e-8 : 1e-8 * correlation.order) + (correlation.search == Search::Auto ? 0 : 3e-11 * window);
   return secondsPerSample * pixels * std::pow(double(correlation.subset) / std::max(correlation.step, 1u), dimension) *
-         double(settings.frames.size()) / omp_get_max_threads();
+         double(frames) / omp_get_max_threads();
+}
+
+/** Takes the frames through the job, and keeps what the report and the summary need. */
+class SpeckleSeries
+{
+public:
+  SpeckleSeries(SpeckleJob & job, SeriesOutputs & outputs, std::ostream * table)
+    : m_Job(job)
+    , m_Outputs(outputs)
+    , m_Table(table)
+  {
+  }
+
+  void
+  Run()
+  {
+    m_Outputs.Replay([&](size_t frame, std::string_view record) { ArchiveReader(record, damaged)(digests[frame]); });
+    if (!m_Outputs.SavedState().empty())
+    {
+      std::string   series;
+      ArchiveReader reader(m_Outputs.SavedState(), damaged);
+      Exchange(reader, series, last);
+      m_Job.ResumeSeries(series);
+    }
+    RunOverlapped(m_Outputs.Next(),
+                  m_Outputs.Frames().size(),
+                  1,
+                  [&](size_t frame)
+                  {
+                    return m_Outputs.OrSkipped(
+                      [&]() -> Computing
+                      {
+                        return [this, frame, image = m_Job.Read(m_Outputs.Frames()[frame])](size_t)
+                        { return this->Measure(frame, image); };
+                      });
+                  });
+  }
+
+  Digests      digests;
+  SpeckleFrame last;
+
+private:
+  static constexpr const char * damaged = "Cannot resume: the saved state is damaged.";
+
+  template <typename TArchive>
+  static void
+  Exchange(TArchive & archive, std::string & series, SpeckleFrame & frame)
+  {
+    archive(series,
+            frame.dimension,
+            frame.unit,
+            frame.grid,
+            frame.positions,
+            frame.displacements,
+            frame.correlations,
+            frame.statuses,
+            frame.strains);
+  }
+
+  /** No frame can make this fail, so an error here is one of the settings, and ends the run. */
+  Writing
+  Measure(size_t frame, const Raster & image)
+  {
+    const auto result = std::make_shared<SpeckleFrame>(m_Job.Measure(image));
+    const bool checkpoint = frame + 1 < m_Outputs.Frames().size() && m_Outputs.TakeCheckpoint();
+    return
+      [this, frame, result, renewals = m_Job.CountRenewals(), series = checkpoint ? m_Job.SaveSeries() : ""]() mutable
+    {
+      last = std::move(*result);
+      this->Write(frame, renewals);
+      if (!series.empty())
+      {
+        ArchiveWriter state;
+        Exchange(state, series, last);
+        m_Outputs.Checkpoint(state.bytes);
+      }
+    };
+  }
+
+  void
+  Write(size_t frame, unsigned int renewals)
+  {
+    if (m_Table)
+    {
+      if (digests.empty())
+      {
+        last.WriteHeader(*m_Table);
+      }
+      last.WriteRows(*m_Table, frame);
+    }
+    SpeckleFrame::Digest & digest = digests[frame] = last.Summarize();
+    digest.renewals = renewals;
+    Rows cells;
+    for (const double value : { double(last.statuses.size()),
+                                double(digest.counts[0]),
+                                double(renewals),
+                                digest.meanStrain[0],
+                                digest.meanStrain[1],
+                                digest.meanStrain[2] })
+    {
+      cells.Add(value, 10);
+    }
+    ArchiveWriter record;
+    record(digest);
+    m_Outputs.Done(cells.Text().substr(0, cells.Text().size() - 1), record.bytes);
+  }
+
+  SpeckleJob &    m_Job;
+  SeriesOutputs & m_Outputs;
+  std::ostream *  m_Table;
+};
+
+std::string
+Summarize(const SpeckleSeries & series, double gaugeLength, Invocation & invocation)
+{
+  SpeckleFrame::Digest all = series.digests.rbegin()->second;
+  all.counts = {};
+  for (const auto & [frame, digest] : series.digests)
+  {
+    std::transform(all.counts.begin(), all.counts.end(), digest.counts.begin(), all.counts.begin(), std::plus());
+  }
+  const uint64_t points = std::accumulate(all.counts.begin(), all.counts.end(), uint64_t{});
+  invocation.results = { { "point_count", points },         { "ok_count", all.counts[0] },
+                         { "gauge_length", gaugeLength },   { "mean_exx", all.meanStrain[0] },
+                         { "mean_eyy", all.meanStrain[1] }, { "mean_exy", all.meanStrain[2] } };
+  std::ostringstream text;
+  text << points << " points";
+  for (size_t status = 0; status < speckleStatusCount; ++status)
+  {
+    if (status == 0 || all.counts[status] > 0)
+    {
+      text << ", " << all.counts[status] << ' ' << SpeckleEnums::Status(status);
+    }
+  }
+  text << (std::isnan(gaugeLength) ? ".\n"
+                                   : ". Gauge length: " + Rounded(gaugeLength) + ' ' + series.last.unit + ".\n");
+  if (all.renewals > 0)
+  {
+    text << "Renewals of the reference: " << all.renewals << ".\n";
+  }
+  return text.str();
 }
 
 void
-Correlate(const Settings & settings, std::optional<Backend> choice)
+Correlate(CorrelationSettings settings, Invocation & invocation)
 {
-  if (settings.frames.size() > 1 && (settings.noiseFloor || !settings.field.empty()))
+  // Alone, the reference is a series that begins with it. Otherwise the pages of a TIFF file may be a volume's slices.
+  auto       frames = ListFrames({ settings.reference }, settings.frames.empty());
+  const auto first = frames.front();
+  if (settings.frames.empty() ? frames.size() < 2 : frames.size() > 1)
   {
-    throw UsageError("--field and --noise-floor take a single deformed image.");
+    throw UsageError("Give one reference and the deformed images, or one folder or multi-page TIFF file that begins "
+                     "with the reference.");
   }
-  std::vector<std::string> inputs = settings.frames;
-  inputs.insert(inputs.end(), { settings.reference, settings.mask });
-  VerifyDistinct(inputs, { settings.table, settings.field });
-  auto table = OutputIfNamed(settings.table);
-  auto field = OutputIfNamed(settings.field);
-  if (field)
+  const Raster reference = Luminance(first.Read(), PixelType::Float);
+  frames = settings.frames.empty() ? std::vector(frames.begin() + 1, frames.end())
+                                   : ListFrames(settings.frames, reference.Dimension() == 2);
+  settings.correlation.series = frames.size() > 1;
+  const bool hasField = !(settings.field + settings.transform).empty();
+  if (frames.size() > 1 && (settings.noiseFloor || hasField))
   {
-    RequireReals(settings.field);
+    throw UsageError("--field, --transform and --noise-floor take a single deformed image.");
+  }
+  if (hasField && !settings.points.empty())
+  {
+    throw UsageError("--field and --transform need a grid, not --points.");
   }
 
-  const Raster      reference = ReadRaster(settings.reference);
-  const Backend     backend = ChooseBackend(choice, EstimateSecondsOnCpu(settings, reference));
-  std::ostream *    rows = table ? &table->Text() : field || settings.noiseFloor ? nullptr : &std::cout;
-  const auto        run = [&](auto && correlation) { return correlation.Run(rows, field ? &*field : nullptr); };
-  const std::string summary = reference.Dimension() == 3 ? run(Correlation<3>(settings, reference, backend))
-                                                         : run(Correlation<2>(settings, reference, backend));
-  for (auto * file : { &table, &field })
+  const Backend backend =
+    ChooseBackend(invocation.backend, EstimateSecondsOnCpu(settings.correlation, reference, frames.size()));
+  invocation.settings += "device = " + NameOf(backend) + '\n';
+  SeriesOutputs outputs({ frames,
+                          { first.path, settings.mask, settings.points },
+                          { settings.table },
+                          { settings.field, settings.transform, settings.report },
+                          invocation.settings,
+                          "points,ok,renewals,mean_exx,mean_eyy,mean_exy",
+                          settings.frameInterval,
+                          settings.resume });
+  std::array files{ OutputIfNamed(settings.field), OutputIfNamed(settings.transform), OutputIfNamed(settings.report) };
+  auto & [field, transform, report] = files;
+  for (const auto * file : { &field, &transform })
   {
     if (*file)
     {
-      (*file)->Commit();
+      RequireReals((*file)->FinalPath());
     }
   }
-  (settings.noiseFloor ? std::cout : std::cerr) << summary;
-  if (!std::cout.flush())
+
+  std::string summary;
   {
-    Fail("Cannot write to standard output.");
+    ProgressBar bar(frames.size());
+    bar.Advance(double(outputs.Next()));
+    const auto    job = SpeckleJob::Create(settings, reference, backend, bar);
+    const bool    print = settings.table.empty() && !hasField && !report && !settings.noiseFloor;
+    SpeckleSeries series(*job, outputs, print ? &std::cout : outputs.Table(0));
+    series.Run();
+    outputs.VerifyAnyDone();
+    summary =
+      Summarize(series, job->GaugeLength(), invocation) + (settings.noiseFloor ? job->DescribeNoiseFloor() : "");
+    for (const auto * file : { &field, &transform })
+    {
+      if (*file)
+      {
+        job->WriteField(**file, file == &transform);
+      }
+    }
+    if (report)
+    {
+      WriteReport({ settings.reference,
+                    invocation.settings,
+                    reference.values.As<float>(),
+                    { reference.size[0], reference.size[1], reference.size[2] },
+                    job->Spacing(),
+                    settings.points.empty() ? settings.correlation.step : 0,
+                    job->GaugeLength(),
+                    series.last,
+                    series.digests,
+                    frames.size() },
+                  report->Text());
+    }
   }
+  invocation.status = outputs.CommitWith(files);
+  (settings.noiseFloor ? std::cout : std::cerr) << summary;
 }
 } // namespace
 } // namespace itk::om
@@ -354,19 +262,28 @@ int
 main(int argc, char ** argv)
 {
   using namespace itk::om;
-  Settings          settings;
-  SpeckleSettings & correlation = settings.correlation;
+  CorrelationSettings settings;
+  SpeckleSettings &   correlation = settings.correlation;
   return Main(
     argc,
     argv,
     { "CorrelateSpeckle",
       "Measures displacement and strain between speckled images or volumes. With no output named, it prints the table.",
-      { { "REFERENCE", &settings.reference, "The specimen at rest", Option::Required },
-        { "DEFORMED", &settings.frames, "One or more frames, in order", Option::Required },
+      { { "REFERENCE",
+          File{ &settings.reference, File::InputImage },
+          "The specimen at rest; alone, a folder or multi-page TIFF file that begins with it",
+          Option::Required },
+        { "DEFORMED",
+          File{ &settings.frames, File::InputImage },
+          "Frames in order, folders of them, or multi-page TIFF files" },
         { "--subset", &correlation.subset, "Its side in pixels, odd (default 33)" },
         { "--step", &correlation.step, "Pixels between points (default 8)" },
         { "--order", &correlation.order, "Of the shape function: 1 (default), or 2 for steep gradients" },
-        { "--mask", &settings.mask, "Nonzero on the specimen in the reference" },
+        { "--mask", File{ &settings.mask, File::InputMask }, "Nonzero on the specimen in the reference" },
+        { "--points",
+          File{ &settings.points, File::InputTable },
+          "A CSV file with columns x and y in the table's unit, instead of the grid" },
+        { "--frame-interval", AsDuration(settings.frameInterval), "For the summary, as in 40ms" },
         { "--pixel-size", AsPixelSize(settings.pitch), "On the specimen, as in 20um; lengths are then in mm" },
         { "--search",
           AsChoice(correlation.search, { Search::Auto, Search::Exhaustive, Search::Cross, Search::Genetic }),
@@ -384,7 +301,19 @@ main(int argc, char ** argv)
         { "--noise-floor",
           &settings.noiseFloor,
           "For two frames at rest: print the scatter of displacement and strain" },
-        { "--table", &settings.table, "Write the points as CSV" },
-        { "--field", &settings.field, "Write the displacements as an image of vectors" } },
-      [&](std::optional<Backend> choice) { Correlate(settings, choice); } });
+        { "--table", File{ &settings.table, File::OutputTable }, "Write the points as CSV" },
+        { "--field", File{ &settings.field, File::OutputField }, "Write the displacements as an image of vectors" },
+        { "--transform",
+          File{ &settings.transform, File::OutputTransform },
+          "Write them without gaps, as a transform for resampling" },
+        { "--report", File{ &settings.report, File::OutputPage }, "Write an HTML page" },
+        { "--resume", &settings.resume, "Go on from where a killed run stopped", Option::Incidental },
+        { "--devices", AsText(settings.devices, "N,N..."), "Which GPUs (default: all)", Option::Incidental } },
+      { { "point_count", "In all frames" },
+        { "ok_count", "Of those, the points that were measured" },
+        { "gauge_length", "Of the strain, in the table's unit" },
+        { "mean_exx", "In the last frame" },
+        { "mean_eyy", "In the last frame" },
+        { "mean_exy", "In the last frame" } },
+      [&](Invocation & invocation) { Correlate(settings, invocation); } });
 }

@@ -1,6 +1,7 @@
 #include "CommandLine.h"
 #include "DeviceChoice.h"
 #include "ImageFiles.h"
+#include "ProgressBar.h"
 #include "omEdgeEngine.h"
 
 namespace itk::om
@@ -23,11 +24,17 @@ AsThreshold(EdgeSettings & edges)
            {
              edges.thresholding = text == "auto" ? EdgeEnums::Thresholding::Automatic : EdgeEnums::Thresholding::Fixed;
              edges.threshold = text == "auto" ? 0 : ParseNumber(text);
+           },
+           [&edges]
+           {
+             return edges.thresholding == EdgeEnums::Thresholding::Fixed ? ShowNumber(edges.threshold)
+                    : edges.thresholding == EdgeEnums::Thresholding::Off ? ""
+                                                                         : "auto";
            } };
 }
 
 void
-Detect(const Settings & settings, std::optional<Backend> choice)
+Detect(const Settings & settings, Invocation & invocation)
 {
   VerifyDistinct({ settings.input }, { settings.output });
   OutputFile file(settings.output);
@@ -40,7 +47,8 @@ Detect(const Settings & settings, std::optional<Backend> choice)
   job.settings.normalize = !settings.raw;
   job.settings.edgeValue = 255;
   job.spacing = settings.raw ? EdgeJob().spacing : image.spacing;
-  const double threshold = DetectEdges(ChooseExecution(choice), job, [](float) {});
+  const double threshold = DetectEdges(ChooseExecution(invocation.backend), job, ProgressBar(1).AsProgress());
+  invocation.results["threshold_used"] = threshold;
   WriteRaster(edges, file);
   file.Commit();
   if (settings.edges.thresholding == EdgeEnums::Thresholding::Automatic)
@@ -65,9 +73,9 @@ main(int argc, char ** argv)
     argv,
     { "DetectEdges",
       "Computes the gradient of a 2D or 3D image. Colour goes through its luminance.",
-      { { "IN", &settings.input, "The image", Option::Required },
+      { { "IN", File{ &settings.input, File::InputImage }, "The image", Option::Required },
         { "OUT",
-          &settings.output,
+          File{ &settings.output, File::OutputImage },
           "The edges: float where the format holds it, and otherwise scaled",
           Option::Required },
         { "--operator", AsChoice(edges.op, { Operator::Scharr, Operator::Prewitt }), "Default: scharr" },
@@ -81,5 +89,6 @@ main(int argc, char ** argv)
           AsChoice(edges.border, { Border::Replicate, Border::Mirror, Border::Zero }),
           "Default: replicate" },
         { "--threshold", AsThreshold(edges), "Write 255 above it and 0 elsewhere" } },
-      [&](std::optional<Backend> choice) { Detect(settings, choice); } });
+      { { "threshold_used", "The fixed or automatic threshold" } },
+      [&](Invocation & invocation) { Detect(settings, invocation); } });
 }

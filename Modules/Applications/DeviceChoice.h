@@ -5,6 +5,7 @@
 
 #include <omp.h>
 #include <optional>
+#include <sstream>
 
 namespace itk::om
 {
@@ -37,19 +38,45 @@ ChooseExecution(std::optional<Backend> choice)
   return { &Device::Get(choice.value_or(Backend::Host)), omp_get_max_threads() };
 }
 
+/** The devices that --devices names, or else all GPUs; none for the CPU. Throws if one is missing. */
+inline std::vector<std::string>
+ChooseDevices(Backend backend, const std::string & named)
+{
+  if (backend == Backend::Host || named.empty())
+  {
+    return backend == Backend::Host ? std::vector<std::string>() : DeviceTeam::ListAll(backend);
+  }
+  std::vector<std::string> devices;
+  std::istringstream       parts(named);
+  for (std::string part; std::getline(parts, part, ',');)
+  {
+    Device::Get(backend, devices.emplace_back(part));
+  }
+  return devices;
+}
+
+inline std::string
+NameOf(Backend backend)
+{
+  return std::array{ "cpu", "cuda", "opencl" }.at(static_cast<size_t>(backend));
+}
+
+/** On all these devices. */
 template <typename TCudaFilter, typename TOpenCLFilter, typename TFilter = typename TCudaFilter::CPUFilterType>
 typename TFilter::Pointer
-NewFilter(Backend backend)
+NewFilter(Backend backend, const std::vector<std::string> & devices)
 {
-  if (backend == Backend::Cuda)
+  const auto place = [&](const auto & filter)
   {
-    return TCudaFilter::New();
-  }
-  if (backend == Backend::OpenCL)
-  {
-    return TOpenCLFilter::New();
-  }
-  return TFilter::New();
+    for (const std::string & device : devices)
+    {
+      filter->SetDevice(&device == devices.data() ? device : filter->GetDevice() + (',' + device));
+    }
+    return typename TFilter::Pointer(filter);
+  };
+  return backend == Backend::Cuda     ? place(TCudaFilter::New())
+         : backend == Backend::OpenCL ? place(TOpenCLFilter::New())
+                                      : TFilter::New();
 }
 } // namespace itk::om
 

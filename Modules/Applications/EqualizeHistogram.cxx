@@ -1,6 +1,7 @@
 #include "CommandLine.h"
 #include "DeviceChoice.h"
 #include "ImageFiles.h"
+#include "ProgressBar.h"
 #include "omEqualizationEngine.h"
 #include "omError.h"
 
@@ -60,7 +61,7 @@ Run(const Settings & settings, std::optional<Backend> choice)
              {},
              {},
              LimitFor(settings, image.Dimension()) },
-           [](float) {});
+           ProgressBar(1).AsProgress());
   WriteRaster(WithLuminance(image, after), file);
   file.Commit();
 }
@@ -72,18 +73,24 @@ main(int argc, char ** argv)
 {
   using namespace itk::om;
   Settings settings;
-  return Main(argc,
-              argv,
-              { "EqualizeHistogram",
-                "Equalises a 2D or 3D image. Colour keeps its hue and alpha. With --tiles or --clip-limit it is CLAHE.",
-                { { "IN", &settings.input, "The image", Option::Required },
-                  { "OUT", &settings.output, "The result, of the same pixel type", Option::Required },
-                  { "--mask", &settings.mask, "Count only the pixels where this image is not zero" },
-                  { "--tiles",
-                    Parsed{ "N[xN[xN]]", [&](const std::string & text) { settings.tiles = ParseCounts(text); } },
-                    "Along each axis (default 8)" },
-                  { "--clip-limit",
-                    Parsed{ "NUMBER", [&](const std::string & text) { settings.clipLimit = ParseNumber(text); } },
-                    "In multiples of the mean bin; 0 is none (default 2)" } },
-                [&](std::optional<Backend> choice) { Run(settings, choice); } });
+  return Main(
+    argc,
+    argv,
+    { "EqualizeHistogram",
+      "Equalises a 2D or 3D image. Colour keeps its hue and alpha. With --tiles or --clip-limit it is CLAHE.",
+      { { "IN", File{ &settings.input, File::InputImage }, "The image", Option::Required },
+        { "OUT", File{ &settings.output, File::OutputImage }, "The result, of the same pixel type", Option::Required },
+        { "--mask", File{ &settings.mask, File::InputMask }, "Count only the pixels where this image is not zero" },
+        { "--tiles",
+          Parsed{ "N[xN[xN]]",
+                  [&](const std::string & text) { settings.tiles = ParseCounts(text); },
+                  [&] { return ShowCounts(settings.tiles); } },
+          "Along each axis (default 8)" },
+        { "--clip-limit",
+          Parsed{ "NUMBER",
+                  [&](const std::string & text) { settings.clipLimit = ParseNumber(text); },
+                  [&] { return settings.clipLimit ? ShowNumber(*settings.clipLimit) : ""; } },
+          "In multiples of the mean bin; 0 is none (default 2)" } },
+      {},
+      [&](Invocation & invocation) { Run(settings, invocation.backend); } });
 }

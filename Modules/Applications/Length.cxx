@@ -15,23 +15,18 @@ Trim(const std::string & text)
   const size_t first = text.find_first_not_of(' ');
   return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
 }
-} // namespace
 
+/** `exponents` has each unit's power of ten. */
 double
-ParseLength(const std::string & text)
+ParseQuantity(const std::string & text, const std::map<std::string, int> & exponents, const std::string & complaint)
 {
-  // The micro sign and the Greek letter mu look alike.
-  static const std::map<std::string, int> exponents{ { "nm", -6 }, { "um", -3 }, { "\u00b5m", -3 }, { "\u03bcm", -3 },
-                                                     { "mm", 0 },  { "cm", 1 },  { "m", 3 } };
-  const std::string                       trimmed = Trim(text);
-  double                                  value = 0;
+  const std::string trimmed = Trim(text);
+  double            value = 0;
   const auto [rest, error] = std::from_chars(trimmed.data(), trimmed.data() + trimmed.size(), value);
   const auto unit = exponents.find(Trim(rest));
   if (error != std::errc() || !std::isfinite(value) || unit == exponents.end())
   {
-    throw std::invalid_argument(
-      "\"" + text +
-      "\" is not a length: write a number with a decimal point and a unit (nm, um, mm, cm or m), as in 632.8nm");
+    throw std::invalid_argument("\"" + text + "\" is not " + complaint);
   }
   // Rounded to 15 digits, so that one length gives one double in every unit.
   std::array<char, 32> digits{};
@@ -43,6 +38,27 @@ ParseLength(const std::string & text)
                        .ptr;
   std::from_chars(digits.data(), end, value);
   return value;
+}
+} // namespace
+
+double
+ParseLength(const std::string & text)
+{
+  // The micro sign and the Greek letter mu look alike.
+  return ParseQuantity(
+    text,
+    { { "nm", -6 }, { "um", -3 }, { "\u00b5m", -3 }, { "\u03bcm", -3 }, { "mm", 0 }, { "cm", 1 }, { "m", 3 } },
+    "a length: write a number with a decimal point and a unit (nm, um, mm, cm or m), as in 632.8nm");
+}
+
+double
+ParseDuration(const std::string & text)
+{
+  const double seconds =
+    ParseQuantity(text,
+                  { { "ns", -9 }, { "us", -6 }, { "\u00b5s", -6 }, { "\u03bcs", -6 }, { "ms", -3 }, { "s", 0 } },
+                  "a time: write a number with a decimal point and a unit (ns, us, ms or s), as in 250us");
+  return seconds > 0 ? seconds : throw std::invalid_argument("\"" + text + "\" must be positive");
 }
 
 std::array<double, 2>

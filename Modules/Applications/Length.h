@@ -17,6 +17,9 @@ ParseLength(const std::string & text);
 /** Two lengths around `separator`, or one that stands for both. */
 std::array<double, 2>
 ParseLengths(const std::string & text, char separator);
+/** In seconds, and positive. */
+double
+ParseDuration(const std::string & text);
 } // namespace itk::om
 
 #endif

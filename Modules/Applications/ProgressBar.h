@@ -3,10 +3,24 @@
 
 #include "itkProcessObject.h"
 
+#include <chrono>
 #include <mutex>
 
 namespace itk::om
 {
+/** While one that is on lives, progress goes to standard output in Slicer's protocol. */
+class SlicerProgress
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(SlicerProgress);
+  SlicerProgress(std::string name, bool on);
+  ~SlicerProgress();
+
+private:
+  std::string                           m_Name;
+  std::chrono::steady_clock::time_point m_Start = std::chrono::steady_clock::now();
+};
+
 /** A bar on standard error, if that is a terminal. It is erased when the work ends. Thread-safe. */
 class ProgressBar
 {
@@ -21,10 +35,14 @@ public:
   void
   Watch(ProcessObject & filter);
 
-private:
   void
   Advance(double steps);
 
+  /** For an engine's one run. */
+  std::function<void(float)>
+  AsProgress();
+
+private:
   std::mutex m_Mutex;
   bool       m_Visible;
   double     m_Steps;

@@ -1,302 +1,108 @@
-#include "CommandLine.h"
 #include "DeviceChoice.h"
+#include "HologramReport.h"
 #include "ImageFiles.h"
-#include "Length.h"
-#include "ProgressBar.h"
-#include "itkCudaAngularSpectrumHologramReconstructionFilter.h"
-#include "itkCudaHologramParticleFilter.h"
-#include "itkCudaWaveletHologramReconstructionFilter.h"
-#include "itkGPUAngularSpectrumHologramReconstructionFilter.h"
-#include "itkGPUHologramParticleFilter.h"
-#include "itkGPUWaveletHologramReconstructionFilter.h"
-
-#include <iomanip>
-#include <omp.h>
+#include "ParticleSeries.h"
+#include "itkHologramAutofocus.h"
 
 namespace itk::om
 {
 namespace
 {
-using Picture = Image<float, 2>;
-using Border = HologramEnums::Border;
-using Method = HologramEnums::Method;
-using ParticleFilter = HologramParticleFilter<Picture>;
-using StackFilter = HologramStackFilter<Picture, Image<float, 3>>;
-
-struct Settings
-{
-  std::vector<std::string> holograms;
-  std::string              background;
-  double                   wavelength = 0;
-  double                   refractiveIndex = 1;
-  std::array<double, 2>    pitch{};
-  std::array<double, 2>    depths{};
-  unsigned int             planes = 0;
-  Method                   method = Method::Wavelet;
-  Border                   border = Border::Mean;
-  double                   sensitivity = 1;
-  std::string              particles;
-  std::string              stack;
-  std::string              focusImage;
-  std::string              depthMap;
-
-  bool
-  WantsImages() const
-  {
-    return !focusImage.empty() || !depthMap.empty();
-  }
-
-  bool
-  WantsParticles() const
-  {
-    return !particles.empty() || this->WantsImages() || stack.empty();
-  }
-};
-
-/** A new image on the same pixels: a pipeline writes to its input's regions, so threads must not share one. */
-Picture::Pointer
-Alias(const Picture * picture)
-{
-  auto alias = Picture::New();
-  alias->Graft(picture);
-  return alias;
-}
+constexpr double white = 1.5; // in a picture of integers; the background is 1
 
 void
-WriteRows(std::ostream & out, size_t frame, const ParticleFilter & filter)
+VerifyUsage(const HologramSettings & settings, size_t frames)
 {
-  const auto spacing = filter.GetInput()->GetSpacing();
-  const auto write = [&](std::initializer_list<double> values, double scale)
+  const auto refuse = [](bool wrong, const char * message)
   {
-    for (const double value : values)
+    if (wrong)
     {
-      out << ',' << value * scale;
+      throw UsageError(message);
     }
   };
-  out << std::fixed << std::setprecision(3);
-  for (const HologramParticle & particle : filter.GetParticles())
+  refuse(frames > 1 && (settings.autofocus ||
+                        !(settings.stack + settings.focusImage + settings.depthMap + settings.markups).empty()),
+         "--stack, --focus-image, --depth-map, --markups and --autofocus take a single hologram.");
+  refuse(!settings.tracks.empty() && settings.frameInterval == 0, "--tracks needs --frame-interval.");
+  refuse(!settings.background.empty() && !settings.backgroundImage.empty(),
+         "Give --background or --background-image, not both.");
+  refuse(settings.autofocus &&
+           !(settings.particles + settings.tracks + settings.markups + settings.depthMap + settings.report).empty(),
+         "--autofocus is for an extended object, and writes only --focus-image and --stack.");
+  refuse(settings.sourceDistance != 0 && !settings.stack.empty(),
+         "--stack takes no --source-distance: each plane would have another pixel size.");
+}
+
+/** Slicer's fiducial CSV, in the stack's physical space. */
+void
+WriteMarkups(const std::vector<HologramParticle> & particles, std::ostream & out)
+{
+  out << "# Markups fiducial file version = 4.11\n# CoordinateSystem = LPS\n# columns = "
+         "id,x,y,z,ow,ox,oy,oz,vis,sel,lock,label,desc,associatedNodeID\n";
+  size_t row = 0;
+  for (const HologramParticle & particle : particles)
   {
-    out << frame;
-    write({ particle.Index[0] * spacing[0], particle.Index[1] * spacing[1], particle.Position[2], particle.Diameter },
-          micrometresPerMillimetre);
-    out << ',' << particle.Status;
-    write({ particle.MajorAxis, particle.MinorAxis }, micrometresPerMillimetre);
-    write({ particle.Orientation * Math::deg_per_rad, particle.Contrast, particle.FocusScore }, 1);
-    out << '\n';
+    if (const auto & at = particle.Position; particle.Status == HologramEnums::Status::Ok)
+    {
+      out << row << ',' << at[0] << ',' << at[1] << ',' << at[2] << ",0,0,0,1,1,1,1,P" << row << ','
+          << 1000 * particle.Diameter << " um,\n";
+    }
+    ++row;
   }
 }
 
-class Reconstruction
+/** Returns the depth. */
+double
+Autofocus(const HologramSettings & settings, HologramJob & job, const std::optional<OutputFile> & focusImage)
 {
-public:
-  Reconstruction(const Settings & settings, std::optional<Backend> choice)
-    : m_Settings(settings)
-    , m_First(ReadPicture(settings.holograms.front(), settings.pitch))
-    , m_Background(settings.background.empty() ? nullptr : ReadPicture(settings.background, settings.pitch))
-    , m_Backend(ChooseBackend(choice, this->EstimateSecondsOnCpu()))
-    , m_Bar(settings.holograms.size() * (int{ settings.WantsParticles() } + int{ !settings.stack.empty() }))
+  // The stack's depths are the apparent ones.
+  const LightPath path(settings.layers, settings.refractiveIndex, settings.sourceDistance);
+  const auto      range = path.Apparent({ settings.depths[0], settings.depths[1] });
+  const auto      stack = job.NewStackFilter();
+  stack->SetLayers({});
+  stack->SetMinimumDepth(range.minimum);
+  stack->SetMaximumDepth(range.maximum);
+  const double apparent = HologramAutofocus::New()->FindDepth(stack->GetOutput());
+  const double depth = path.TrueDepth(apparent);
+  if (focusImage)
   {
+    stack->SetMinimumDepth(apparent);
+    stack->SetMaximumDepth(apparent);
+    stack->SetNumberOfPlanes(1);
+    stack->UpdateLargestPossibleRegion();
+    const auto plane = HologramJob::Picture::New();
+    plane->Graft(stack->GetInput());
+    plane->SetPixelContainer(stack->GetOutput()->GetPixelContainer());
+    plane->SetSpacing(plane->GetSpacing() / path.Magnification(depth));
+    WritePicture(plane, white, *focusImage);
   }
-
-  void
-  WriteStack(const OutputFile & file)
-  {
-    StackFilter::Pointer filter;
-    if (m_Settings.method == Method::Wavelet)
-    {
-      filter =
-        NewFilter<CudaWaveletHologramReconstructionFilter<Picture>, GPUWaveletHologramReconstructionFilter<Picture>>(
-          m_Backend);
-    }
-    else
-    {
-      filter = NewFilter<CudaAngularSpectrumHologramReconstructionFilter<Picture>,
-                         GPUAngularSpectrumHologramReconstructionFilter<Picture>>(m_Backend);
-    }
-    this->Configure(*filter);
-    filter->SetInput(m_First);
-    filter->UpdateOutputInformation();
-    WriteVolume(filter->GetOutput(), file);
-  }
-
-  /** Calls done(frame, filter) for each hologram, in order. */
-  void
-  MeasureParticles(const std::function<void(size_t, ParticleFilter &)> & done)
-  {
-    // A thread for each hologram needs no barriers, but a window of planes each.
-    constexpr size_t mostPixelsAtOnce = 1 << 25;
-    const size_t     frames = m_Settings.holograms.size();
-    const size_t     threads = omp_get_max_threads();
-    const bool       byFrame = m_Backend == Backend::Host && frames >= 2 * threads &&
-                         threads * m_First->GetBufferedRegion().GetNumberOfPixels() <= mostPixelsAtOnce;
-    std::vector<ParticleFilter::Pointer> filters(byFrame ? threads : 1);
-    std::generate(filters.begin(), filters.end(), [&] { return this->NewParticleFilter(); });
-
-    for (size_t first = 0; first < frames; first += filters.size())
-    {
-      const int                       count = static_cast<int>(std::min(filters.size(), frames - first));
-      std::vector<std::exception_ptr> errors(count);
-      for (int i = 0; i < count; ++i)
-      {
-        filters[i]->SetInput(first + i == 0 ? m_First : ReadPicture(m_Settings.holograms[first + i], m_Settings.pitch));
-      }
-      const auto update = [&](int i)
-      {
-        try
-        {
-          this->Update(*filters[i], first + i);
-        }
-        catch (...)
-        {
-          errors[i] = std::current_exception();
-        }
-      };
-      if (count == 1)
-      {
-        update(0);
-      }
-      else
-      {
-#pragma omp parallel for
-        for (int i = 0; i < count; ++i)
-        {
-          update(i);
-        }
-      }
-      for (int i = 0; i < count; ++i)
-      {
-        if (errors[i])
-        {
-          std::rethrow_exception(errors[i]);
-        }
-        done(first + i, *filters[i]);
-      }
-    }
-  }
-
-private:
-  double
-  EstimateSecondsOnCpu() const
-  {
-    constexpr double secondsPerVoxel = 3e-9; // on one thread
-    const auto       size = m_First->GetBufferedRegion().GetSize();
-    const Optics     optics{ { int(size[0]), int(size[1]) },
-                         m_Settings.pitch,
-                         m_Settings.wavelength / m_Settings.refractiveIndex };
-    const double     planes = m_Settings.planes > 0
-                                ? m_Settings.planes
-                                : (m_Settings.depths[1] - m_Settings.depths[0]) / optics.PlaneSpacing(m_Settings.depths[0]);
-    return secondsPerVoxel * planes * double(size[0] * size[1] * m_Settings.holograms.size()) / omp_get_max_threads();
-  }
-
-  template <typename TFilter>
-  void
-  Configure(TFilter & filter)
-  {
-    filter.SetWavelength(m_Settings.wavelength);
-    filter.SetRefractiveIndex(m_Settings.refractiveIndex);
-    filter.SetMinimumDepth(m_Settings.depths[0]);
-    filter.SetMaximumDepth(m_Settings.depths[1]);
-    filter.SetNumberOfPlanes(m_Settings.planes);
-    filter.SetBorder(m_Settings.border);
-    if (m_Background)
-    {
-      filter.SetBackground(Alias(m_Background));
-    }
-    m_Bar.Watch(filter);
-  }
-
-  ParticleFilter::Pointer
-  NewParticleFilter()
-  {
-    auto filter = NewFilter<CudaHologramParticleFilter<Picture>, GPUHologramParticleFilter<Picture>>(m_Backend);
-    this->Configure(*filter);
-    filter->SetMethod(m_Settings.method);
-    filter->SetSensitivity(m_Settings.sensitivity);
-    filter->SetGenerateImages(m_Settings.WantsImages());
-    return filter;
-  }
-
-  void
-  Update(ParticleFilter & filter, size_t frame) const
-  {
-    try
-    {
-      filter.UpdateLargestPossibleRegion();
-    }
-    catch (const ExceptionObject & error)
-    {
-      Fail(m_Settings.holograms[frame], ": ", error.GetDescription());
-    }
-  }
-
-  const Settings & m_Settings;
-  Picture::Pointer m_First;
-  Picture::Pointer m_Background;
-  Backend          m_Backend;
-  ProgressBar      m_Bar;
-};
-
-/** Returns the summary. */
-std::string
-MeasureAndWrite(Reconstruction &                  reconstruction,
-                std::ostream *                    table,
-                const std::optional<OutputFile> & focusImage,
-                const std::optional<OutputFile> & depthMap)
-{
-  constexpr double white = 1.5; // the background is 1
-  size_t           all = 0;
-  size_t           good = 0;
-  double           smallest = 0;
-  if (table)
-  {
-    *table
-      << "frame,x_um,y_um,z_um,diameter_um,status,major_axis_um,minor_axis_um,orientation_deg,contrast,focus_score\n";
-  }
-  reconstruction.MeasureParticles(
-    [&](size_t frame, ParticleFilter & filter)
-    {
-      const auto & particles = filter.GetParticles();
-      all += particles.size();
-      good +=
-        std::count_if(particles.begin(),
-                      particles.end(),
-                      [](const HologramParticle & particle) { return particle.Status == HologramEnums::Status::Ok; });
-      smallest = std::max(smallest, filter.GetSmallestDetectableDiameter());
-      if (table)
-      {
-        WriteRows(*table, frame, filter);
-      }
-      if (focusImage)
-      {
-        WritePicture(filter.GetFocusImage(), white, *focusImage);
-      }
-      if (depthMap)
-      {
-        WritePicture(filter.GetDepthMap(), white, *depthMap);
-      }
-    });
-  std::ostringstream summary;
-  summary << all << " particles, " << good << " ok. Smallest detectable diameter: " << std::setprecision(3)
-          << smallest * micrometresPerMillimetre << " um.\n";
-  return summary.str();
+  return depth;
 }
 
 void
-Reconstruct(const Settings & settings, std::optional<Backend> choice)
+Reconstruct(const HologramSettings & settings, Invocation & invocation)
 {
-  if (settings.holograms.size() > 1 && (settings.WantsImages() || !settings.stack.empty()))
-  {
-    throw UsageError("--stack, --focus-image and --depth-map take a single hologram.");
-  }
-  std::vector<std::string> inputs = settings.holograms;
-  inputs.push_back(settings.background);
-  VerifyDistinct(inputs, { settings.particles, settings.stack, settings.focusImage, settings.depthMap });
-  std::array files{ OutputIfNamed(settings.particles),
-                    OutputIfNamed(settings.stack),
-                    OutputIfNamed(settings.focusImage),
-                    OutputIfNamed(settings.depthMap) };
-  auto & [particles, stack, focusImage, depthMap] = files;
+  const auto frames = ListFrames(settings.holograms, true);
+  VerifyUsage(settings, frames.size());
+  const std::vector<std::string> others{
+    settings.stack, settings.focusImage, settings.depthMap, settings.markups, settings.report
+  };
+  HologramJob job(settings, frames, invocation.backend);
+  invocation.settings += "device = " + NameOf(job.GetBackend()) + '\n';
+  SeriesOutputs outputs({ frames,
+                          { settings.BackgroundFile() },
+                          { settings.particles, settings.tracks },
+                          others,
+                          invocation.settings,
+                          ParticleSeries::summaryColumns,
+                          settings.frameInterval,
+                          settings.resume });
+  std::array    files{ OutputIfNamed(others[0]),
+                    OutputIfNamed(others[1]),
+                    OutputIfNamed(others[2]),
+                    OutputIfNamed(others[3]),
+                    OutputIfNamed(others[4]) };
+  auto & [stack, focusImage, depthMap, markups, report] = files;
   for (const std::string & name : { settings.stack, settings.depthMap })
   {
     if (!name.empty())
@@ -305,36 +111,59 @@ Reconstruct(const Settings & settings, std::optional<Backend> choice)
     }
   }
 
-  std::string        summary;
-  std::ostringstream printed;
+  const bool  needsImages = focusImage || depthMap || report;
+  const bool  named = needsImages || markups || !(settings.particles + settings.tracks).empty();
+  const bool  wantsParticles = !settings.autofocus && (named || !stack);
+  std::string summary;
   {
-    Reconstruction reconstruction(settings, choice);
-    if (settings.WantsParticles())
+    ProgressBar bar(frames.size() * (int{ wantsParticles } + int{ stack.has_value() }) + int{ settings.autofocus });
+    if (settings.autofocus)
     {
-      const bool print = !particles && !settings.WantsImages();
-      summary = MeasureAndWrite(reconstruction,
-                                print       ? &printed
-                                : particles ? &particles->Text()
-                                            : nullptr,
-                                focusImage,
-                                depthMap);
+      const double depth = invocation.results["focus_depth_mm"] = Autofocus(settings, job, focusImage);
+      bar.Advance(1);
+      std::cout << "Sharpest at " << depth << " mm.\n";
+    }
+    if (wantsParticles)
+    {
+      ParticleSeries series(settings, job, outputs);
+      series.Run(!named, needsImages, bar);
+      outputs.VerifyAnyDone();
+      summary = series.Summarize(invocation);
+      HologramJob::ParticleFilter & shown = series.GetShown();
+      if (focusImage)
+      {
+        WritePicture(shown.GetFocusImage(), white, *focusImage);
+      }
+      if (depthMap)
+      {
+        WritePicture(shown.GetDepthMap(), white, *depthMap);
+      }
+      if (markups)
+      {
+        WriteMarkups(shown.GetParticles(), markups->Text());
+      }
+      if (report)
+      {
+        WriteReport({ settings.holograms.front(),
+                      invocation.settings,
+                      frames.size(),
+                      outputs.CountSkipped(),
+                      series.GetSizes(),
+                      *shown.GetFocusImage(),
+                      ParticleSeries::AlongAxes(shown),
+                      frames[series.GetFirstFrameDone()].Name(),
+                      settings.depths },
+                    report->Text());
+      }
     }
     if (stack)
     {
-      reconstruction.WriteStack(*stack);
+      const auto filter = job.NewStackFilter();
+      bar.Watch(*filter);
+      WriteVolume(filter->GetOutput(), *stack);
     }
   }
-  for (auto & file : files)
-  {
-    if (file)
-    {
-      file->Commit();
-    }
-  }
-  if (!(std::cout << printed.str() << std::flush))
-  {
-    Fail("Cannot write to standard output.");
-  }
+  invocation.status = outputs.CommitWith(files);
   std::cerr << summary;
 }
 } // namespace
@@ -344,28 +173,73 @@ int
 main(int argc, char ** argv)
 {
   using namespace itk::om;
-  Settings settings;
+  using Border = itk::HologramEnums::Border;
+  using Method = itk::HologramEnums::Method;
+  HologramSettings settings;
   return Main(
     argc,
     argv,
     { "ReconstructHologram",
       "Measures the particles in in-line holograms, or reconstructs their planes. With no output named, it prints the "
       "table of particles.",
-      { { "HOLOGRAM", &settings.holograms, "One picture each", Option::Required },
+      { { "HOLOGRAM",
+          File{ &settings.holograms, File::InputImage },
+          "Pictures, folders of them, or multi-page TIFF files",
+          Option::Required },
         { "--wavelength", AsLength(settings.wavelength), "In vacuum, as in 632.8nm", Option::Required },
         { "--pixel-size", AsPixelSize(settings.pitch), "As in 10um, or 5umx7um", Option::Required },
-        { "--depth", AsRange(settings.depths), "Distances from the sensor, as in 80mm:180mm", Option::Required },
-        { "--planes", &settings.planes, "How many (default: as many as the optics resolve)" },
-        { "--background", &settings.background, "The same view without particles" },
-        { "--refractive-index", &settings.refractiveIndex, "Of the medium (default 1)" },
+        { "--depth",
+          AsRange(settings.depths),
+          "Distances from the sensor or the last layer, as in 80mm:180mm",
+          Option::Required },
+        { "--planes", &settings.planes, "How many (default 0: as many as the optics resolve)" },
+        { "--background",
+          AsText(settings.background, "FILE|median|moving"),
+          "The same view without particles, or the series' fixed or moving median" },
+        { "--background-image",
+          File{ &settings.backgroundImage, File::InputImage },
+          "The same view without particles, whatever its name" },
+        { "--background-frames", &settings.backgroundFrames, "For a median (default 21)" },
+        { "--refractive-index", &settings.refractiveIndex, "Of the particles' medium (default 1)" },
+        { "--layers",
+          AsLayers(settings.layers),
+          "Between the sensor and the medium, as in 20mm:1,5mm:1.52 for air and a window" },
+        { "--source-distance",
+          AsLength(settings.sourceDistance),
+          "Of a point source from the sensor (default: a collimated beam)" },
         { "--method", AsChoice(settings.method, { Method::Wavelet, Method::AngularSpectrum }), "Default: wavelet" },
         { "--border",
           AsChoice(settings.border, { Border::Mean, Border::Edge, Border::Periodic }),
           "What lies outside the frame (default: mean)" },
         { "--sensitivity", &settings.sensitivity, "Above 1, fewer missed particles and more false ones (default 1)" },
-        { "--particles", &settings.particles, "Write the particles as CSV" },
-        { "--stack", &settings.stack, "Write the planes" },
-        { "--focus-image", &settings.focusImage, "Write the extended-focus image" },
-        { "--depth-map", &settings.depthMap, "Write the particles' depths in mm" } },
-      [&](std::optional<Backend> choice) { Reconstruct(settings, choice); } });
+        { "--autofocus", &settings.autofocus, "Print the depth at which an extended object is sharpest" },
+        { "--frame-interval", AsDuration(settings.frameInterval), "As in 250us" },
+        { "--track-radius",
+          AsLength(settings.trackRadius),
+          "How far a particle may stray from the flow in a frame (default: their mean distance)" },
+        { "--particles", File{ &settings.particles, File::OutputTable }, "Write the particles as CSV" },
+        { "--tracks", File{ &settings.tracks, File::OutputTable }, "Write their tracks and velocities as CSV" },
+        { "--markups",
+          File{ &settings.markups, File::OutputMarkups },
+          "Write the particles that are ok as Slicer's .fcsv" },
+        { "--stack", File{ &settings.stack, File::OutputImage }, "Write the planes" },
+        { "--focus-image",
+          File{ &settings.focusImage, File::OutputImage },
+          "Write the extended-focus image, or the plane that --autofocus finds" },
+        { "--depth-map", File{ &settings.depthMap, File::OutputImage }, "Write the particles' depths in mm" },
+        { "--report", File{ &settings.report, File::OutputPage }, "Write an HTML page" },
+        { "--resume", &settings.resume, "Go on from where a killed run stopped", Option::Incidental },
+        { "--devices", AsText(settings.devices, "N,N..."), "Which GPUs (default: all)", Option::Incidental } },
+      { { "particle_count", "Particles that are ok" },
+        { "d10_by_number_um", "A tenth of the particles are smaller" },
+        { "d50_by_number_um", "Half of the particles are smaller" },
+        { "d90_by_number_um", "Nine tenths of the particles are smaller" },
+        { "d10_by_volume_um", "A tenth of the volume is in smaller particles" },
+        { "d50_by_volume_um", "Half of the volume is in smaller particles" },
+        { "d90_by_volume_um", "Nine tenths of the volume are in smaller particles" },
+        { "sauter_diameter_um", "D32" },
+        { "concentration_per_cm3", "Corrected for the border" },
+        { "volume_cm3", "Sampled in all frames" },
+        { "focus_depth_mm", "From autofocus" } },
+      [&](Invocation & invocation) { Reconstruct(settings, invocation); } });
 }

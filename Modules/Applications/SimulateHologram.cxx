@@ -86,7 +86,7 @@ main(int argc, char ** argv)
     argv,
     { "SimulateHologram",
       "Simulates the in-line hologram of randomly placed opaque discs, on the CPU.",
-      { { "OUT", &settings.output, "The hologram", Option::Required },
+      { { "OUT", File{ &settings.output, File::OutputImage }, "The hologram", Option::Required },
         { "--wavelength", AsLength(settings.wavelength), "In vacuum, as in 632.8nm", Option::Required },
         { "--pixel-size", AsPixelSize(settings.pitch), "As in 10um, or 5umx7um", Option::Required },
         { "--depth", AsRange(settings.depths), "Distances from the sensor, as in 80mm:180mm", Option::Required },
@@ -96,6 +96,7 @@ main(int argc, char ** argv)
         { "--noise", &settings.noise, "Standard deviation, as a fraction of the background (default 0.02)" },
         { "--seed", &settings.seed, "For the discs and the noise (default 0)" },
         { "--refractive-index", &settings.refractiveIndex, "Of the medium (default 1)" },
-        { "--truth", &settings.truth, "Write the discs as CSV" } },
-      [&](std::optional<Backend>) { Simulate(settings); } });
+        { "--truth", File{ &settings.truth, File::OutputTable }, "Write the discs as CSV" } },
+      {},
+      [&](Invocation &) { Simulate(settings); } });
 }

@@ -3,7 +3,9 @@ target_sources(
   OpticalMetrology
   PRIVATE ${src}/FusedPasses.cxx ${src}/HostPasses.cxx ${src}/LibraryPasses.cxx ${src}/Optics.cxx
           ${src}/ParticleEngine.cxx ${src}/ParticleSelection.cxx ${src}/DepthMap.cxx ${src}/Detection.cxx ${src}/BlurredDisc.cxx ${src}/Simulation.cxx ${src}/SearchPlan.cxx
-          ${src}/Propagator.cxx ${src}/StackEngine.cxx ${src}/TransferTables.cxx)
+          ${src}/Propagator.cxx ${src}/StackEngine.cxx ${src}/TransferTables.cxx ${src}/LightPath.cxx
+          ${src}/MedianBackground.cxx ${src}/ParticleSizeDistribution.cxx ${src}/ParticleTracker.cxx
+          ${src}/HologramAutofocus.cxx)
 target_include_directories(OpticalMetrology PRIVATE ${src})
 
 # The fused passes exist for lines of 256 times these lengths.

@@ -13,6 +13,7 @@ import hologram_gpu
 import hologram_quality
 import pixelwise
 import speckle
+import whole_programs
 from support import missing_device
 
 SUITES = {
@@ -34,6 +35,8 @@ SUITES = {
     "search-gpu": (speckle.searches_on_gpu, "cuda"),
     "python-cpu": (from_python.on_cpu, None),
     "python-gpu": (from_python.on_gpu, "cuda"),
+    "series-cpu": (whole_programs.on_cpu, None),
+    "series-gpu": (whole_programs.on_gpu, "cuda"),
 }
 
 

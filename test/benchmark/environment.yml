@@ -8,6 +8,7 @@ dependencies:
   - numpy=2
   - scipy=1.17
   - scikit-image=0.26
+  - time
   - libgl
   - libglib
   - pip

@@ -50,6 +50,21 @@ def test_the_commands_in_the_docs_run(data, tmp_path):
     }
     for name, pixels in (pictures | dict.fromkeys(["specimen.png", "inside.png"], rest > 0)).items():
         save(tmp_path / name, pixels)
+    (tmp_path / "frames").mkdir()
+    for seed in range(3):
+        run(
+            "SimulateHologram",
+            tmp_path / f"frames/{seed}.png",
+            *HE_NE,
+            "--depth",
+            "80mm:180mm",
+            "--size",
+            256,
+            "--count",
+            5,
+            "--seed",
+            seed,
+        )
     shutil.copy(data / "images/ct_head_oblique.nii.gz", tmp_path / "head.nii.gz")
     lines = [
         line.removeprefix("./dev run ") for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()

@@ -112,10 +112,9 @@ def test_a_bad_hologram_is_not_blamed_on_the_output(tmp_path):
     assert error.startswith("ReconstructHologram: The hologram has the mean 0")
 
 
-def test_a_file_of_several_pictures_is_refused(tmp_path):
-    page = Image.fromarray(picture())
-    page.save(tmp_path / "pages.tif", save_all=True, append_images=[page, page])
-    assert "3 pictures" in run("ReconstructHologram", tmp_path / "pages.tif", *OPTIONS, status=1).stderr
+def test_a_volume_is_no_hologram(tmp_path):
+    nrrd.write(str(tmp_path / "volume.nrrd"), np.stack([picture().T] * 3, -1))
+    assert "3 pictures" in run("ReconstructHologram", tmp_path / "volume.nrrd", *OPTIONS, status=1).stderr
 
 
 def test_without_an_opencl_platform_auto_works_and_opencl_says_so(tmp_path, hologram):

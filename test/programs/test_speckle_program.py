@@ -108,7 +108,6 @@ def test_errors_name_their_cause_and_keep_the_old_table(images, tmp_path):
     table = tmp_path / "t.csv"
     table.write_text("old")
     for options, words in [
-        ((small,), "small.png differs in geometry"),
         (("--mask", empty), "mask is empty"),
         (("--mask", small), "small.png has"),
         (("--subset", 161), "larger than the image"),
@@ -120,4 +119,7 @@ def test_errors_name_their_cause_and_keep_the_old_table(images, tmp_path):
         (("--field", tmp_path / "u.png"), "no real values"),
     ]:
         assert words in run("CorrelateSpeckle", *images, *options, "--table", table, status=1).stderr
+    assert (
+        "small.png differs in geometry" in run("CorrelateSpeckle", images[0], small, "--table", table, status=1).stderr
+    )
     assert table.read_text() == "old"

@@ -1,6 +1,6 @@
 # pip cannot install the C++ packages that the build needs, so name all that are missing at once.
 set(missing "")
-foreach(requirement "ITK;5.4;libitk-devel=5.4" "hwy;1.3;libhwy" "CLI11;2.4;cli11")
+foreach(requirement "ITK;5.4;libitk-devel=5.4" "hwy;1.3;libhwy" "CLI11;2.4;cli11" "TIFF;4.5;libtiff" "PNG;1.6;libpng")
   list(POP_FRONT requirement name version)
   find_package(${name} ${version} QUIET)
   if(NOT ${name}_FOUND)

@@ -31,7 +31,8 @@ public:
   itkGetConstMacro(GPUEnabled, bool);
   itkBooleanMacro(GPUEnabled);
 
-  /** The device's index, or part of its name. Empty, the default, is the first GPU. */
+  /** The device's index, or part of its name. Empty, the default, is the first GPU. The hologram and speckle
+   * filters share their work among several, as in "0,1". */
   itkSetStringMacro(Device);
   itkGetStringMacro(Device);
 
@@ -78,7 +79,8 @@ protected:
   virtual void
   GPUGenerateData()
   {
-    this->GenerateDataOn(om::Device::Get(VBackend, m_Device));
+    const om::DeviceTeam team(VBackend, m_Device);
+    this->GenerateDataOn(*team.GetDevices().front());
   }
 
   void

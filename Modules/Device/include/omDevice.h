@@ -167,8 +167,39 @@ using Progress = std::function<void(float)>;
 /** Where a filter runs, and how many host threads it may use. */
 struct Execution
 {
-  Device * device = nullptr;
-  int      threads = 1;
+  Device *              device = nullptr;
+  int                   threads = 1;
+  std::vector<Device *> helpers{}; ///< further devices, for an engine that can share its work
+};
+
+/** While one lives, the filter that runs on this thread has these devices. The first is its own. */
+class OpticalMetrology_EXPORT DeviceTeam
+{
+public:
+  /** `choices` are those of Device::Get(), with commas between them. One may occur twice. */
+  DeviceTeam(Backend backend, const std::string & choices);
+  DeviceTeam(const DeviceTeam &) = delete;
+  DeviceTeam &
+  operator=(const DeviceTeam &) = delete;
+  ~DeviceTeam();
+
+  const std::vector<Device *> &
+  GetDevices() const
+  {
+    return m_Devices;
+  }
+
+  /** The others of the team that `leader` heads on this thread. */
+  static std::vector<Device *>
+  HelpersOf(const Device & leader);
+
+  /** The indices of all GPUs, or else of the first device. */
+  static std::vector<std::string>
+  ListAll(Backend backend);
+
+private:
+  std::vector<Device *> m_Devices;
+  const DeviceTeam *    m_Outer;
 };
 } // namespace itk::om
 

@@ -28,7 +28,7 @@ ExecutionOf(const ProcessObject * filter, Device & device)
 {
   const auto threads =
     std::min(filter->GetNumberOfWorkUnits(), filter->GetMultiThreader()->GetMaximumNumberOfThreads());
-  return { &device, static_cast<int>(threads) };
+  return { &device, static_cast<int>(threads), DeviceTeam::HelpersOf(device) };
 }
 
 inline void

@@ -4,6 +4,8 @@
 #include "OpticalMetrologyExport.h"
 
 #include <cstddef>
+#include <memory>
+#include <string>
 
 namespace itk::om
 {
@@ -13,6 +15,10 @@ PreferHugePages(void * memory, size_t bytes);
 
 OpticalMetrology_EXPORT bool
 ErrorsGoToTerminal();
+
+/** Keeps other processes from locking the folder while the result lives. Null if one has it. */
+OpticalMetrology_EXPORT std::shared_ptr<void>
+                        LockFolder(const std::string & path);
 } // namespace itk::om
 
 #endif

@@ -56,6 +56,7 @@ DevicesOf(Backend backend)
 }
 
 thread_local const KeepOnDevice * innermostKeep = nullptr;
+thread_local const DeviceTeam *   innermostTeam = nullptr;
 } // namespace
 
 Device::Device(DeviceProperties properties)
@@ -158,6 +159,47 @@ void
 Device::Download(void * to, const Buffer & from, size_t bytes)
 {
   Lane::Borrow(*this, omp_get_max_threads())->GetStream().Download(to, from, bytes);
+}
+
+DeviceTeam::DeviceTeam(Backend backend, const std::string & choices)
+  : m_Outer(innermostTeam)
+{
+  for (size_t first = 0, end = 0; end != std::string::npos; first = end + 1)
+  {
+    end = choices.find(',', first);
+    m_Devices.push_back(&Device::Get(backend, choices.substr(first, end - first)));
+  }
+  innermostTeam = this;
+}
+
+DeviceTeam::~DeviceTeam()
+{
+  innermostTeam = m_Outer;
+}
+
+std::vector<Device *>
+DeviceTeam::HelpersOf(const Device & leader)
+{
+  if (!innermostTeam || innermostTeam->m_Devices.front() != &leader)
+  {
+    return {};
+  }
+  return { innermostTeam->m_Devices.begin() + 1, innermostTeam->m_Devices.end() };
+}
+
+std::vector<std::string>
+DeviceTeam::ListAll(Backend backend)
+{
+  std::vector<std::string> indices;
+  const Devices &          devices = DevicesOf(backend);
+  for (size_t index = 0; index < devices.size(); ++index)
+  {
+    if (!devices[index]->GetProperties().isCpu)
+    {
+      indices.push_back(std::to_string(index));
+    }
+  }
+  return indices.empty() ? std::vector<std::string>{ "0" } : indices;
 }
 
 KeepOnDevice::KeepOnDevice(std::vector<const DataObject *> images)

@@ -3,9 +3,11 @@
 #include "omError.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <memory>
 #include <omp.h>
 #include <pthread.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -96,5 +98,18 @@ PreferHugePages([[maybe_unused]] void * memory, [[maybe_unused]] size_t bytes)
     madvise(memory, bytes / hugePage * hugePage, MADV_HUGEPAGE);
   }
 #endif
+}
+
+std::shared_ptr<void>
+LockFolder(const std::string & path)
+{
+  const std::shared_ptr<int> folder(new int(open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+                                    [](const int * descriptor)
+                                    {
+                                      close(*descriptor);
+                                      delete descriptor;
+                                    });
+  // A file system without locks has no other holder either.
+  return flock(*folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK ? nullptr : folder;
 }
 } // namespace itk::om

@@ -2,7 +2,7 @@
 #define itkHologramFilter_h
 
 #include "itkImageToImageFilter.h"
-#include "omHologramOptics.h"
+#include "omLightPath.h"
 
 namespace itk
 {
@@ -26,6 +26,7 @@ public:
   using Superclass = ImageToImageFilter<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
+  using LayerContainer = std::vector<om::LightPath::Layer>;
   using BorderEnum = HologramEnums::Border;
 
   itkOverrideGetNameOfClassMacro(HologramFilter);
@@ -38,11 +39,20 @@ public:
   itkSetMacro(Wavelength, double);
   itkGetConstMacro(Wavelength, double);
 
-  /** Of the medium between the particles and the sensor. The default is 1. */
+  /** Of the particles' medium. The default is 1. */
   itkSetMacro(RefractiveIndex, double);
   itkGetConstMacro(RefractiveIndex, double);
 
-  /** The distances of the first and the last plane from the sensor. */
+  /** The thickness and refractive index of each layer, such as air and a window, between the sensor and the medium. */
+  void
+  SetLayers(const LayerContainer & layers)
+  {
+    m_Layers = layers;
+    this->Modified();
+  }
+  itkGetConstReferenceMacro(Layers, LayerContainer);
+
+  /** The distances of the first and the last plane from the sensor, or from the last layer if there are any. */
   itkSetMacro(MinimumDepth, double);
   itkGetConstMacro(MinimumDepth, double);
   itkSetMacro(MaximumDepth, double);
@@ -95,12 +105,13 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
-  double       m_Wavelength{ 0 };
-  double       m_RefractiveIndex{ 1 };
-  double       m_MinimumDepth{ 0 };
-  double       m_MaximumDepth{ 0 };
-  unsigned int m_NumberOfPlanes{ 0 };
-  BorderEnum   m_Border{ BorderEnum::Mean };
+  double         m_Wavelength{ 0 };
+  double         m_RefractiveIndex{ 1 };
+  LayerContainer m_Layers;
+  double         m_MinimumDepth{ 0 };
+  double         m_MaximumDepth{ 0 };
+  unsigned int   m_NumberOfPlanes{ 0 };
+  BorderEnum     m_Border{ BorderEnum::Mean };
 };
 } // namespace itk
 

@@ -4,6 +4,8 @@
 #include "itkContinuousIndex.h"
 #include "itkHologramEnums.h"
 
+#include <array>
+
 namespace itk
 {
 /** \struct HologramParticle
@@ -35,6 +37,22 @@ struct HologramParticle
   double FocusScore{};
 
   HologramEnums::Status Status{ HologramEnums::Status::Ok };
+};
+
+/** The width and height of the field at the nearest depth, the same at the farthest, and the distance between them. */
+using HologramSampleVolume = std::array<double, 5>;
+
+/** \struct TrackPoint
+ * \brief A particle in one frame of its track.
+ * \ingroup OpticalMetrology
+ */
+struct TrackPoint
+{
+  SizeValueType     Track{};
+  unsigned int      Frame{};
+  Point<double, 3>  Position{};
+  double            Diameter{};
+  Vector<double, 3> Velocity{}; ///< since the track's last point
 };
 } // namespace itk
 

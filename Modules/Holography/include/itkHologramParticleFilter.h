@@ -40,6 +40,11 @@ public:
   itkSetMacro(Sensitivity, double);
   itkGetConstMacro(Sensitivity, double);
 
+  /** Of a point source from the sensor, on the axis through its centre. Positions, sizes and the depth map are
+   * corrected for the magnification. The default, 0, is a collimated beam. */
+  itkSetMacro(SourceDistance, double);
+  itkGetConstMacro(SourceDistance, double);
+
   /** On by default. Off leaves both output images empty and takes about half the time. */
   itkSetMacro(GenerateImages, bool);
   itkGetConstMacro(GenerateImages, bool);
@@ -58,6 +63,16 @@ public:
   {
     return m_Result.smallestDiameter;
   }
+
+  /** The same, or the width of the blur if that is more: a smaller particle may be found, but has no size. */
+  double
+  GetSmallestMeasurableDiameter() const
+  {
+    return std::max(m_Result.smallestDiameter, m_Result.smallestResolved);
+  }
+
+  /** What the last update searched. */
+  itkGetConstReferenceMacro(SampleVolume, HologramSampleVolume);
 
   /** How many planes the last update searched. */
   unsigned int
@@ -97,6 +112,13 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
+  /** From the apparent particles in pixels to the true ones in physical space. */
+  void
+  PlaceResults();
+
+  double                     m_SourceDistance{ 0 };
+  om::LightPath              m_Path;
+  HologramSampleVolume       m_SampleVolume{};
   MethodEnum                 m_Method{ MethodEnum::Wavelet };
   double                     m_Sensitivity{ 1 };
   bool                       m_GenerateImages{ true };

@@ -8,8 +8,10 @@ void
 HologramStackFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   m_Job = this->DescribeJob();
-  om::VerifyOptics(m_Job.optics, this->GetDepthRange(), m_Job.value == om::StackValue::Real);
-  m_Job.depths = this->GetDepthRange().EvenDepths(m_Job.optics);
+  const om::LightPath  path(this->GetLayers(), this->GetRefractiveIndex(), 0);
+  const om::DepthRange range = path.Apparent(this->GetDepthRange());
+  om::VerifyOptics(m_Job.optics, range, m_Job.value == om::StackValue::Real);
+  m_Job.depths = range.EvenDepths(m_Job.optics);
 
   const TInputImage *                  hologram = this->GetInput();
   typename TOutputImage::RegionType    region;
@@ -29,7 +31,7 @@ HologramStackFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
   const std::vector<double> & depths = m_Job.depths;
   region.SetSize(2, depths.size());
   spacing[2] = depths.size() > 1 ? (depths.back() - depths.front()) / static_cast<double>(depths.size() - 1) : 1.0;
-  origin[2] = depths.front();
+  origin[2] = path.TrueDepth(depths.front());
 
   TOutputImage * stack = this->GetOutput();
   stack->SetLargestPossibleRegion(region);

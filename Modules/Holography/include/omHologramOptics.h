@@ -75,6 +75,13 @@ struct HologramInput
 {
   TypedPixels hologram;
   TypedPixels background; ///< may be empty
+
+  /** Whether every device can read it. */
+  bool
+  IsOnHost() const
+  {
+    return !hologram.pixels.device.memory && !background.pixels.device.memory;
+  }
 };
 } // namespace itk::om
 

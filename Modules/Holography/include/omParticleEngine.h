@@ -29,6 +29,7 @@ public:
     std::vector<HologramParticle> particles; ///< with Index counted from 0, and of Position only the depth
     double                        smallestDiameter = 0;
     unsigned int                  planes = 0;
+    double                        smallestResolved = 0;
   };
 
   ParticleEngine();
@@ -47,7 +48,7 @@ public:
 
 private:
   class State;
-  std::unique_ptr<State> m_State;
+  std::vector<std::unique_ptr<State>> m_States; ///< for each device
 };
 } // namespace itk::om
 

@@ -39,7 +39,7 @@ public:
 
 private:
   struct State;
-  std::unique_ptr<State> m_State;
+  std::vector<std::unique_ptr<State>> m_States; ///< for each device
 };
 } // namespace itk::om
 

@@ -105,6 +105,12 @@ Detection::ComesIntoFocus() const
   return peaking > 0.15 && movement > -tolerance - 0.3 * shadowing && movement < tolerance + 0.7 * shadowing;
 }
 
+double
+SmallestResolvedDiameter(const SearchPlan & plan)
+{
+  return 2 * halfWidthAtHalfMaximum * plan.job.optics.Blur(plan.job.range.maximum);
+}
+
 HologramParticle
 Detection::Measure(const SearchPlan & plan) const
 {

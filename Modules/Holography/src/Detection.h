@@ -56,6 +56,10 @@ struct Detection
 /** The standard deviation of the whole blur of an outline, from that of the window. */
 double
 OutlineBlur(double blur);
+
+/** At the far end of the range, where the blur is widest. */
+double
+SmallestResolvedDiameter(const SearchPlan & plan);
 } // namespace itk::om
 
 #endif

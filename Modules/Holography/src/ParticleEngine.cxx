@@ -13,7 +13,15 @@ extern const Program SeedsProgram;
 
 namespace
 {
-constexpr int lookAround = MostReach + MostClimb; // the planes on either side of a seed that its measurement reads
+constexpr int   lookAround = MostReach + MostClimb; // the planes on either side of a seed that its measurement reads
+constexpr float searchShare = 0.55;                 // of the time, if the images are wanted
+
+/** Of planes. */
+struct Span
+{
+  int first;
+  int end;
+};
 
 bool
 operator==(const ParticleEngine::Job & a, const ParticleEngine::Job & b)
@@ -38,8 +46,21 @@ public:
     return m_Device;
   }
 
-  Result
-  Run(int threads, const Job & job, const HologramInput & input, const Images * images, const Progress & progress)
+  struct Findings
+  {
+    std::vector<Candidate> candidates;
+    std::vector<float>     tiles; ///< the noise of one plane, from the part that has it
+  };
+
+  /** Searches one of `parts` runs of planes. */
+  Findings
+  Find(int                   threads,
+       const Job &           job,
+       const HologramInput & input,
+       int                   part,
+       int                   parts,
+       bool                  forImages,
+       const Progress &      progress)
   {
     if (!m_Plan || !(m_Plan->job == job))
     {
@@ -47,28 +68,46 @@ public:
     }
     m_Propagator.Begin(job.optics, m_Plan->depths, false, input, threads);
 
-    const float  share = images ? 0.55f : 1.0f;
-    const int    planes = m_Plan->window.planes;
-    const auto   searched = [&](int plane) { progress(share * float(plane) / float(planes)); };
-    unsigned int count = this->Search(images != nullptr, searched);
+    const int  planes = m_Plan->window.planes;
+    const Span own{ planes * part / parts, planes * (part + 1) / parts };
+    const auto searched = [&](int plane)
+    { progress((forImages ? searchShare : 1) * std::min(float(plane) / float(own.end), 1.0f)); };
+    unsigned int count = own.first < own.end ? this->Search(own, forImages, searched) : 0;
     if (count > m_Capacity)
     {
       m_Capacity = 2 * count;
-      count = this->Search(images != nullptr, searched);
+      count = this->Search(own, forImages, searched);
     }
+    const int  lastInFirstSlot = (planes - 1) / m_Plan->window.slots * m_Plan->window.slots;
+    const bool hasTiles = own.first <= lastInFirstSlot && lastInFirstSlot < own.end;
+    return { m_Stream.Fetch<Candidate>(m_Candidates, count),
+             m_Stream.Fetch<float>(m_Tiles, hasTiles ? this->CountTiles() : 0) };
+  }
 
-    std::vector<float>             tiles = m_Stream.Fetch<float>(m_Tiles, this->CountTiles());
-    const std::vector<Candidate>   candidates = m_Stream.Fetch<Candidate>(m_Candidates, count);
+  Result
+  Conclude(int threads, const std::vector<Findings> & findings, const Images * images, const Progress & progress)
+  {
+    m_Stream.SetThreads(threads);
+    const int              planes = m_Plan->window.planes;
+    std::vector<Candidate> candidates;
+    std::vector<float>     tiles;
+    for (const Findings & part : findings)
+    {
+      candidates.insert(candidates.end(), part.candidates.begin(), part.candidates.end());
+      tiles = tiles.empty() ? part.tiles : tiles;
+    }
     const Selection                selection = SelectParticles(*m_Plan, candidates, m_Stream.GetThreads());
     const std::vector<Detection> & detections = selection.detections;
     if (images)
     {
-      this->Compose(
-        detections, *images, [&](int plane) { progress(share + (1 - share) * float(plane) / float(planes)); });
+      this->Compose(detections,
+                    *images,
+                    [&](int plane) { progress(searchShare + (1 - searchShare) * float(plane) / float(planes)); });
     }
     Result    result{ {},
                    SmallestDetectableDiameter(*m_Plan, selection.threshold, std::move(tiles)),
-                   unsigned(m_Plan->endInRange - m_Plan->firstInRange) };
+                   unsigned(m_Plan->endInRange - m_Plan->firstInRange),
+                   SmallestResolvedDiameter(*m_Plan) };
     const int found = static_cast<int>(detections.size());
     result.particles.resize(found);
 #pragma omp parallel for num_threads(m_Stream.GetThreads()) if (found > 200)
@@ -120,15 +159,15 @@ private:
     m_Stream.Store(m_Infos, m_Plan->infos);
   }
 
-  /** Moves the window through all planes, and calls visit(first, end) for each run of new ones. */
+  /** Moves the window through the planes, and calls visit(first, end) for each run of new ones. */
   template <typename TVisit>
   void
-  Sweep(const std::function<void(int)> & reached, const TVisit & visit)
+  Sweep(const Span & span, const std::function<void(int)> & reached, const TVisit & visit)
   {
     const Window & window = m_Plan->window;
-    for (int first = 0; first < window.planes; first += m_Step)
+    for (int first = span.first; first < span.end; first += m_Step)
     {
-      const int end = std::min(first + m_Step, window.planes);
+      const int end = std::min(first + m_Step, span.end);
       m_Propagator.Reconstruct(
         m_Planes, { 0, 0, window.width, window.height, first, end, 0, window.slots, StorePair }, reached);
       visit(first, end);
@@ -137,7 +176,7 @@ private:
 
   /** Returns the number of candidates, which may be more than there was room for. */
   unsigned int
-  Search(bool trackSharpest, const std::function<void(int)> & reached)
+  Search(const Span & own, bool trackSharpest, const std::function<void(int)> & reached)
   {
     const Window & window = m_Plan->window;
     m_Device.Reserve(m_Candidates, sizeof(Candidate) * m_Capacity);
@@ -150,8 +189,12 @@ private:
     const bool   isCpu = m_Device.GetProperties().isCpu;
     const Kernel measure{ KernelName{ &MeasureProgram, "MeasureSeeds", isCpu ? 1 : 0 }, &MeasureSeeds };
     const Grid   measuring = isCpu ? Grid{ 64, 1, 1 } : Grid{ 4096, 1, MeasureGroupSize };
-    int          seeded = 1;
-    this->Sweep(reached,
+    // Planes are made in pairs.
+    const Span needed{ std::max(own.first - lookAround, 0) & ~1, std::min(own.end + lookAround, window.planes) };
+    const int  firstSeeded = std::max(own.first, 1);
+    int        seeded = firstSeeded;
+    this->Sweep(needed,
+                reached,
                 [&](int first, int end)
                 {
                   const int bands = window.cellsY * DivideUp<int>(window.width, BandWidth);
@@ -177,9 +220,10 @@ private:
                                     std::max(first, m_Plan->firstInRange),
                                     std::min(end, m_Plan->endInRange));
                   }
-                  if (const int ready = end == window.planes ? end - 1 : end - lookAround; ready > seeded)
+                  if (const int ready = std::min(end == window.planes ? end - 1 : end - lookAround, own.end);
+                      ready > seeded)
                   {
-                    if (seeded > 1)
+                    if (seeded > firstSeeded)
                     {
                       m_Stream.Zero(m_Counters, sizeof(Counters::seeds));
                     }
@@ -226,7 +270,8 @@ private:
                      m_Focus,
                      [&](const Buffer & focus)
                      {
-                       this->Sweep(reached,
+                       this->Sweep({ 0, window.planes },
+                                   reached,
                                    [&](int first, int end)
                                    {
                                      m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, GatherFocus),
@@ -297,10 +342,20 @@ ParticleEngine::Run(const Execution &     execution,
                     const Images *        images,
                     const Progress &      progress)
 {
+  // The focus image compares all planes at each pixel, so it stays on one device.
+  std::vector<State::Findings> findings(1 + execution.helpers.size());
+  RunOnEach(m_States,
+            execution,
+            !images && input.IsOnHost(),
+            [&](State & state, int part, int parts)
+            {
+              findings[part] =
+                state.Find(execution.threads, job, input, part, parts, images, part == 0 ? progress : [](float) {});
+            });
   Result result;
-  RunWithState(m_State,
+  RunWithState(m_States.front(),
                *execution.device,
-               [&](State & state) { result = state.Run(execution.threads, job, input, images, progress); });
+               [&](State & state) { result = state.Conclude(execution.threads, findings, images, progress); });
   return result;
 }
 } // namespace itk::om

@@ -7,6 +7,13 @@ namespace itk::om
 static_assert(StorePair == int(StackValue::Real) && StoreAmplitude == int(StackValue::Amplitude) &&
               StorePhase == int(StackValue::Phase) && StoreComplex == int(StackValue::Complex));
 
+static size_t
+PlaneBytes(const StackEngine::Job & job)
+{
+  return (job.value == StackValue::Complex ? sizeof(float2) : sizeof(float)) * job.region.GetSize(0) *
+         job.region.GetSize(1);
+}
+
 struct StackEngine::State
 {
   explicit State(Device & device)
@@ -25,7 +32,7 @@ struct StackEngine::State
     Target     target{
       index(0), index(1), size(0), size(1), index(2), index(2) + size(2), index(2), size(2), int(job.value)
     };
-    const size_t planeBytes = (job.value == StackValue::Complex ? sizeof(float2) : sizeof(float)) * size(0) * size(1);
+    const size_t planeBytes = PlaneBytes(job);
     const auto   reached = [&](int plane) { progress(float(plane - index(2)) / float(size(2))); };
 
     if (!output.host || stream.GetDevice().IsHost())
@@ -73,7 +80,18 @@ StackEngine::Run(const Execution &     execution,
                  const Pixels &        output,
                  const Progress &      progress)
 {
-  RunWithState(
-    m_State, *execution.device, [&](State & state) { state.Run(execution.threads, job, input, output, progress); });
+  const size_t planes = job.region.GetSize(2);
+  RunOnEach(m_States,
+            execution,
+            output.host && input.IsOnHost() && planes > execution.helpers.size(),
+            [&](State & state, int part, int parts)
+            {
+              const size_t first = planes * part / parts;
+              Job          own = job;
+              own.region.SetIndex(2, job.region.GetIndex(2) + first);
+              own.region.SetSize(2, planes * (part + 1) / parts - first);
+              const Pixels rest{ static_cast<char *>(output.host) + first * PlaneBytes(job), output.device };
+              state.Run(execution.threads, own, input, rest, part == 0 ? progress : [](float) {});
+            });
 }
 } // namespace itk::om

@@ -146,6 +146,21 @@ public:
     this->Modified();
   }
 
+  /** The series so far, as bytes from which another process on this kind of machine can go on. */
+  std::string
+  SaveSeries() const
+  {
+    return m_Engine.SaveSeries();
+  }
+
+  /** The next update is the frame after those that were saved. The settings, fixed image and mask must be the same. */
+  void
+  ResumeSeries(const std::string & saved)
+  {
+    m_Saved = saved;
+    this->RestartSeries();
+  }
+
   /** The primary output. */
   DisplacementImageType *
   GetDisplacementImage()
@@ -238,6 +253,7 @@ private:
   om::SpeckleEngine::Job          m_Job;
   std::vector<PointType>          m_Points;
   std::array<ModifiedTimeType, 2> m_SeriesInputs{}; ///< of the fixed image and the mask
+  std::string                     m_Saved;
   om::SpeckleEngine::Summary      m_Summary;
   typename TransformType::Pointer m_Transform;
   om::SpeckleEngine               m_Engine;

@@ -3,6 +3,8 @@
 
 #include "omGridGeometry.h"
 
+#include <utility>
+
 namespace itk
 {
 template <typename TFixedImage, typename TMovingImage>
@@ -104,7 +106,8 @@ SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::GenerateDataOn(om::De
                            { om::TypedInput(this->GetFixedImage(), device),
                              om::TypedInput(this->GetMovingImage(), device),
                              mask ? mask->GetBufferPointer() : nullptr,
-                             m_Job.settings.series && times == m_SeriesInputs },
+                             m_Job.settings.series && times == m_SeriesInputs,
+                             std::exchange(m_Saved, {}) },
                            { this->GetDisplacementImage()->GetBufferPointer()->GetDataPointer(),
                              this->GetCorrelationImage()->GetBufferPointer(),
                              this->GetUncertaintyImage()->GetBufferPointer(),

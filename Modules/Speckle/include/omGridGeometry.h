@@ -51,7 +51,7 @@ VerifySameGeometry(const ImageBase<VDimension> * other,
     return;
   }
   const auto & region = image.GetLargestPossibleRegion();
-  const auto verify = [&](bool same, const char * what, const auto & theirs, const auto & ours)
+  const auto   verify = [&](bool same, const char * what, const auto & theirs, const auto & ours)
   {
     if (!same)
     {

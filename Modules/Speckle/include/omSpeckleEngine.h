@@ -4,6 +4,8 @@
 #include "itkSpeckleEnums.h"
 #include "omDevice.h"
 
+#include <string_view>
+
 namespace itk::om
 {
 /** See SpeckleCorrelationRegistration for the meaning of each. */
@@ -57,6 +59,7 @@ public:
     TypedPixels           moving;
     const unsigned char * mask = nullptr;
     bool                  continues = false; ///< a series, with the same job, fixed image and mask
+    std::string_view      saved{};           ///< from SaveSeries(), to go on from there instead
   };
 
   /** On the host, with an element for each point. */
@@ -92,6 +95,10 @@ public:
       const Inputs &    inputs,
       const Outputs &   outputs,
       const Progress &  progress);
+
+  /** All that the next frame depends on, but for the job, the fixed image and the mask. */
+  std::string
+  SaveSeries() const;
 
 private:
   class State;

@@ -179,6 +179,7 @@ void
 Bench::PrepareReference(const Frame & frame, Reference & reference)
 {
   reference.values = frame.values;
+  reference.serial = ++m_Preparations;
   for (int axis = 0; axis < this->Dimension() && m_Settings.subpixel; ++axis)
   {
     this->Filter(frame.values, axis, derivative, reference.gradients[axis]);
@@ -208,6 +209,7 @@ Bench::PrepareReference(const Frame & frame, Reference & reference)
 void
 Bench::PrepareTarget(Target & target)
 {
+  target.serial = ++m_Preparations;
   if (m_Settings.subpixel)
   {
     this->FilterAllAxes(target.values, Prefilter(), target.spline);

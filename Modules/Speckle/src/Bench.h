@@ -24,13 +24,15 @@ struct Reference
   Buffer                     values;
   std::array<Buffer, 3>      gradients;
   Buffer                     mask;
-  std::vector<unsigned char> hostMask; ///< 0 and 1; empty where there is no mask
+  std::vector<unsigned char> hostMask;   ///< 0 and 1; empty where there is no mask
+  size_t                     serial = 0; ///< of its preparation
 };
 
 /** The frame that they are looked for in. */
 struct Target : Frame
 {
   Buffer spline;
+  size_t serial = 0; ///< of its preparation
 };
 
 /** What every stage of a correlation works with: the stream, the settings and the frames' layout. Prepares frames. */
@@ -148,12 +150,12 @@ public:
   std::vector<float>
   FetchBlurred(const Buffer & values, float sigma);
 
+  size_t
+  FrameBytes() const;
+
 private:
   int
   Rows() const;
-
-  size_t
-  FrameBytes() const;
 
   void
   Filter(const Buffer & values, int axis, const Taps & taps, Buffer & result);
@@ -165,6 +167,7 @@ private:
   Layout                  m_Layout{};
   Progress                m_Progress;
   float                   m_Done = 0;
+  size_t                  m_Preparations = 0;
   Buffer                  m_Upload;
   Buffer                  m_Levels;
   Buffer                  m_Between;

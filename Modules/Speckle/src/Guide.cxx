@@ -424,8 +424,9 @@ Guide::PlanSites() const
   std::vector<char>                  reached(m_Nodes.size());
   for (size_t index = 0; index < m_Nodes.size(); ++index)
   {
-    if ((reached[index] = m_Nodes[index].IsSolved()))
+    if (m_Nodes[index].IsSolved())
     {
+      reached[index] = 1;
       queue.push_back({ index, index });
     }
   }
@@ -468,10 +469,8 @@ Guide::Measure(const Comparer & comparer, const Sites & sites, Measurement * mea
     return site;
   };
   const float guided = float(m_Nodes.size()) / float(m_Nodes.size() + sites.Size());
-  comparer.tools.refiner.Run(
-    { comparer.reference, comparer.target, this->PlanSites(), sites.Size(), siteOf, { guided, 1 } },
-    measurements,
-    nullptr);
+  comparer.tools.RefineOnAll(
+    { comparer.reference, comparer.target, this->PlanSites(), sites.Size(), siteOf, { guided, 1 } }, measurements);
 
   PoorFits poorFits(m_Bench);
   for (const Node & node : m_Nodes)

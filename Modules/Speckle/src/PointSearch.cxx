@@ -54,7 +54,8 @@ PlanFromPeaks(const Searcher::Found & found, const Int3 & at, int dimension, flo
 void
 SearchEachSite(const Comparer & comparer, const Sites & sites, Measurement * measurements)
 {
-  auto & [bench, searcher, refiner] = comparer.tools;
+  Bench &                 bench = comparer.tools.bench;
+  Searcher &              searcher = comparer.tools.searcher;
   const SpeckleSettings & settings = bench.Settings();
   const auto &            mask = comparer.reference.hostMask;
   const size_t            atOnce = std::clamp<size_t>(sites.Size() / 32, 1024, 1 << 16);
@@ -102,7 +103,7 @@ SearchEachSite(const Comparer & comparer, const Sites & sites, Measurement * mea
       site.plan = int(k);
       return site;
     };
-    refiner.Run({ comparer.reference, comparer.target, plans, plans.size(), siteOf }, results.data(), nullptr);
+    comparer.tools.RefineOnAll({ comparer.reference, comparer.target, plans, plans.size(), siteOf }, results.data());
     for (size_t k = 0; k < members.size(); ++k)
     {
       measurements[members[k]] = results[k];

@@ -23,16 +23,29 @@ public:
   }
 
   Summary
-  Run(int threads, const Job & job, const Inputs & inputs, const Outputs & outputs, const Progress & progress)
+  Run(const Execution & execution,
+      const Job &       job,
+      const Inputs &    inputs,
+      const Outputs &   outputs,
+      const Progress &  progress)
   {
-    m_Tools.bench.Set(job, threads, progress);
-    m_Tools.searcher.evaluations = 0;
+    m_Tools.Set(execution, job, progress);
     if (!inputs.continues || m_Tracker.CountPoints() == 0)
     {
       m_Tracker.Begin(job, inputs);
     }
+    if (!inputs.saved.empty())
+    {
+      m_Tracker.Restore(inputs.saved);
+    }
     this->Write(job, m_Tracker.Track(inputs.moving), outputs);
     return { m_Tools.searcher.evaluations, m_Tracker.CountRenewals() };
+  }
+
+  std::string
+  Save()
+  {
+    return m_Tracker.Save();
   }
 
 private:
@@ -73,6 +86,12 @@ private:
 
 SpeckleEngine::SpeckleEngine() = default;
 SpeckleEngine::~SpeckleEngine() = default;
+
+std::string
+SpeckleEngine::SaveSeries() const
+{
+  return m_State ? m_State->Save() : std::string();
+}
 
 void
 SpeckleEngine::Verify(const Job & job)
@@ -156,9 +175,8 @@ SpeckleEngine::Run(const Execution & execution,
                    const Progress &  progress)
 {
   Summary summary;
-  RunWithState(m_State,
-               *execution.device,
-               [&](State & state) { summary = state.Run(execution.threads, job, inputs, outputs, progress); });
+  RunWithState(
+    m_State, *execution.device, [&](State & state) { summary = state.Run(execution, job, inputs, outputs, progress); });
   return summary;
 }
 } // namespace itk::om

@@ -26,6 +26,14 @@ public:
   const Measurement *
   Track(const TypedPixels & moving);
 
+  // In TrackerState.cxx.
+  std::string
+  Save();
+
+  /** After Begin(). */
+  void
+  Restore(std::string_view saved);
+
   size_t
   CountPoints() const
   {
@@ -57,6 +65,11 @@ private:
     std::optional<Guide> guide;
     Guide::Nodes         lastGood;
   };
+
+  /** Passes the whole state through an archive that writes or reads it. */
+  template <typename TArchive>
+  void
+  Exchange(TArchive & archive);
 
   std::array<double, 3>
   PositionOf(size_t point) const;

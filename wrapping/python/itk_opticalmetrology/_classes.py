@@ -73,6 +73,19 @@ def _taking_arrays(name: str, setter: Callable[[Any, Any], None]) -> Callable[[A
     return set_image
 
 
+def _taking_an_image(method: Callable[[Any, Any], Any], dtype: str | None) -> Callable[[Any, Any], Any]:
+    """Without `dtype`, the method needs the pixels at once."""
+
+    @functools.wraps(method)
+    def call(self: Any, value: Any) -> Any:
+        image = _inputs.primary(value, None, False, dtype)
+        if dtype is None:
+            image.Update()
+        return method(self, image)
+
+    return call
+
+
 def _run(filter: Any, largest_region: bool) -> None:
     before = getattr(sys, "last_value", None)
     try:
@@ -121,7 +134,15 @@ def _adapt(cls: Any) -> None:
         if setter := own.get("Set" + name):
             setattr(cls, "Set" + name, _taking_arrays(name, setter))
     if "__New_orig__" in own:
-        cls.New, cls.Update, cls.UpdateLargestPossibleRegion = classmethod(_new), _update, _update_largest_region
+        cls.New = classmethod(_new)
+        if issubclass(cls, itk.ProcessObject):
+            cls.Update, cls.UpdateLargestPossibleRegion = _update, _update_largest_region
+    if cls is bindings.itkParticleTracker:
+        cls.AddFrame = functools.wraps(own["AddFrame"])(lambda *args: _tables.tracks(own["AddFrame"](*args)))
+    if cls is bindings.itkMedianBackground:
+        cls.AddFrame = _taking_an_image(own["AddFrame"], None)
+    if cls is bindings.itkHologramAutofocus:
+        cls.FindDepth = _taking_an_image(own["FindDepth"], "float32")
     if "GetParticles" in own:
         cls.GetParticles, cls.GetTable = _as_table(own["GetParticles"]), _particle_table
     if "GetTransform" in own:
@@ -159,7 +180,7 @@ class FilterTemplate(template_class.itkTemplate):  # type: ignore[misc]
 def publish() -> dict[str, Any]:
     """Returns the classes by the names that the configuration has."""
     for cls in vars(bindings).values():
-        if isinstance(cls, type) and issubclass(cls, itk.ProcessObject):
+        if isinstance(cls, type) and issubclass(cls, itk.Object):
             _adapt(cls)
     for _, cxx_name, name, _, *arguments in templates:
         if arguments:

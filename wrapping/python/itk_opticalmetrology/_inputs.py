@@ -1,5 +1,6 @@
 """Turns whatever is given for one of a filter's images into an image."""
 
+import re
 from typing import Any
 
 import itk
@@ -16,7 +17,9 @@ def positional_names(class_name: str) -> tuple[str, ...]:
     """The inputs that arguments without a keyword set. The first is the primary one."""
     if "Speckle" in class_name:
         return "FixedImage", "MovingImage", "Mask"
-    return () if "Source" in class_name else ("Input", "StatusImage") if "Strain" in class_name else ("Input",)
+    if re.search("(Source|Autofocus|Background|Distribution|Tracker)$", class_name):
+        return ()
+    return ("Input", "StatusImage") if "Strain" in class_name else ("Input",)
 
 
 def primary(value: Any, spacing: Any, vectors: bool, dtype: str | None = None, companion: Any = None) -> Image:

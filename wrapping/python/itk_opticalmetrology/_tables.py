@@ -18,6 +18,11 @@ def particles(columns: dict[str, Any]) -> Table:
     }
 
 
+def tracks(rows: Any) -> Table:
+    table = _columns(["track", "frame", "x", "y", "z", "diameter", "vx", "vy", "vz"], np.reshape(rows, (len(rows), 9)))
+    return table | {name: table[name].astype(int) for name in ("track", "frame")}
+
+
 def _grid_points(image: Image) -> np.ndarray:
     size = tuple(image.GetBufferedRegion().GetSize())
     indices = np.indices(size[::-1])[::-1].reshape(len(size), -1).T + tuple(image.GetBufferedRegion().GetIndex())

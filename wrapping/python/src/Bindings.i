@@ -91,6 +91,7 @@ py::Wrap(const itk::LightObject * object, const char * type)
 
 namespace itk
 {
+typedef itkObject Object;
 namespace om { enum class Backend; }
 template <class TInput, class TOutput> class ImageToImageFilter;
 template <class TOutput> class ImageSource;
@@ -123,7 +124,7 @@ struct itk##name
 %}
 %enddef
 
-%rename("itk%s", regextarget=1, %$isclass) "(Enums|SimulationSource)$";
+%rename("itk%s", regextarget=1, %$isclass) "(Enums|SimulationSource|Autofocus|Background|Distribution|Tracker)$";
 %rename("$ignore", %$isvariable) "";
 %ignore itk::operator<<;
 %ignore itk::HologramDisc;

@@ -55,7 +55,8 @@ EnumFrom(PyObject * object)
   const std::string text = TextOf(object);
   std::string       choices;
   int               value = 0;
-  for (const std::string & name : NamesOf<TEnum>())
+  static const auto names = NamesOf<TEnum>();
+  for (const std::string & name : names)
   {
     if (text == name || text == std::to_string(value))
     {
@@ -122,12 +123,16 @@ From(PyObject * object)
   }
   else if constexpr (std::is_same_v<T, std::string>)
   {
-    return TextOf(object);
+    return PyBytes_Check(object) ? std::string(PyBytes_AsString(object), PyBytes_Size(object)) : TextOf(object);
   }
   else if constexpr (std::is_same_v<T, HologramDisc>)
   {
     const auto [x, y, depth, diameter] = ArrayFrom<std::array<double, 4>>(object);
     return { x, y, depth, diameter };
+  }
+  else if constexpr (std::is_same_v<T, std::vector<HologramParticle>>)
+  {
+    return ParticlesFrom(object);
   }
   else if constexpr (isVector<T>)
   {
@@ -151,6 +156,10 @@ To(const T & value)
   {
     return Checked(PyLong_FromLongLong(static_cast<long long>(value)));
   }
+  else if constexpr (std::is_same_v<T, std::string>) // a saved series; names are const char *
+  {
+    return Checked(PyBytes_FromStringAndSize(value.data(), Py_ssize_t(value.size())));
+  }
   else if constexpr (std::is_floating_point_v<T>)
   {
     return Checked(PyFloat_FromDouble(value));
@@ -162,6 +171,12 @@ To(const T & value)
   else if constexpr (std::is_same_v<T, std::vector<HologramParticle>>)
   {
     return ParticleColumns(value);
+  }
+  else if constexpr (std::is_same_v<T, TrackPoint>)
+  {
+    const auto & [track, frame, at, diameter, velocity] = value;
+    return To(std::array<double, 9>{
+      double(track), double(frame), at[0], at[1], at[2], diameter, velocity[0], velocity[1], velocity[2] });
   }
   else
   {

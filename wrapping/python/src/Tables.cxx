@@ -57,6 +57,28 @@ ParticleColumns(const std::vector<HologramParticle> & particles)
   return table.release();
 }
 
+std::vector<HologramParticle>
+ParticlesFrom(PyObject * table)
+{
+  const auto                    column = [&](const char * name) { return Own(PyMapping_GetItemString(table, name)); };
+  const auto                    statuses = ListFrom<HologramEnums::Status>(column("status").get());
+  std::vector<HologramParticle> particles(statuses.size());
+  for (const int field : { 0, 1, 2, 3 })
+  {
+    const auto values = ListFrom<double>(column(std::array{ "x", "y", "z", "diameter" }[field]).get());
+    if (values.size() != particles.size())
+    {
+      Raise(PyExc_ValueError, "The table's columns differ in length.");
+    }
+    for (size_t row = 0; row < values.size(); ++row)
+    {
+      (field < 3 ? particles[row].Position[field] : particles[row].Diameter) = values[row];
+      particles[row].Status = statuses[row];
+    }
+  }
+  return particles;
+}
+
 PyObject *
 SpeckleStatusNames()
 {

@@ -34,6 +34,9 @@ NamesOf()
 /** A dict of columns: bytearrays of doubles, and for the status a list of names. */
 PyObject *
 ParticleColumns(const std::vector<HologramParticle> & particles);
+/** From columns x, y, z, diameter and status, as of a dict or a DataFrame. */
+std::vector<HologramParticle>
+ParticlesFrom(PyObject * table);
 #endif
 
 /** In the order of their values. */

@@ -22,7 +22,8 @@ MakeTemplates(OM_GLOBAL const float *         reference,
   OM_GLOBAL unsigned char * flags = allFlags + GroupX() * elements;
   OM_GLOBAL float *         values = templates + GroupX() * elements;
   OM_GLOBAL const float *   centre = reference + FrameIndex(&layout, window.at[0], window.at[1], window.at[2]);
-  FlagSamples(flags, IsCut(mask, &layout, window.at, side, scratch) ? mask : nullptr, &layout, window.at, side, 0, scratch);
+  FlagSamples(
+    flags, IsCut(mask, &layout, window.at, side, scratch) ? mask : nullptr, &layout, window.at, side, 0, scratch);
 
   float samples = 0;
   float sum = 0;

@@ -2,12 +2,21 @@
 #define Table_h
 
 #include <functional>
-#include <ostream>
+#include <sstream>
 #include <string>
 #include <string_view>
 
 namespace itk::om
 {
+template <typename T>
+std::string
+ToText(const T & value)
+{
+  std::ostringstream text;
+  text << value;
+  return text.str();
+}
+
 /** Rows of CSV, in any locale. */
 class Rows
 {
@@ -19,6 +28,10 @@ public:
   /** Text with no comma, quote or line break. */
   void
   Add(std::string_view word);
+
+  /** Any text. It stays text in a spreadsheet: one that would begin a formula gets an apostrophe before it. */
+  void
+  AddText(std::string_view text);
 
   void
   EndRow();

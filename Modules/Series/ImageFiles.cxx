@@ -1,6 +1,7 @@
 #include "ImageFiles.h"
 
 #include "itkBMPImageIOFactory.h"
+#include "itkGDCMImageIOFactory.h"
 #include "itkImageFileWriter.h"
 #include "itkJPEGImageIOFactory.h"
 #include "itkMetaImageIOFactory.h"
@@ -32,14 +33,18 @@ FindFormat(const fs::path & path, IOFileModeEnum mode)
     NrrdImageIOFactory::RegisterOneFactory();
     MetaImageIOFactory::RegisterOneFactory();
     NiftiImageIOFactory::RegisterOneFactory();
+    GDCMImageIOFactory::RegisterOneFactory();
     return true;
   }();
   const auto format = ImageIOFactory::CreateImageIO(path.string().c_str(), mode);
-  if (!format)
+  const bool reading = mode == IOFileModeEnum::ReadMode;
+  if (!format || (!reading && format->GetNameOfClass() == std::string("GDCMImageIO")))
   {
-    Fail(mode == IOFileModeEnum::ReadMode ? "Cannot read " : "Cannot write ",
+    Fail(reading ? "Cannot read " : "Cannot write ",
          path.string(),
-         ": it is not a PNG, BMP, TIFF, JPEG, NRRD, MetaImage or NIfTI file.");
+         ": it is not a PNG, BMP, TIFF, JPEG, NRRD, MetaImage",
+         reading ? ", NIfTI or DICOM" : " or NIfTI",
+         " file.");
   }
   return format;
 }
@@ -310,9 +315,8 @@ WriteRaster(const Raster & image, const OutputFile & file, std::array<double, 2>
 }
 
 Image<float, 2>::Pointer
-ReadPicture(const std::string & path, const std::array<double, 2> & pitch)
+AsPicture(const Raster & stored, const std::string & path, const std::array<double, 2> & pitch)
 {
-  const Raster stored = ReadRaster(path);
   if (stored.Dimension() == 3)
   {
     Fail("Cannot read ", path, ": it holds ", stored.size[2], " pictures, not one.");

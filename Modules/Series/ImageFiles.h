@@ -20,9 +20,9 @@ ReadMask(const std::string & path, const Raster & image);
 void
 WriteRaster(const Raster & image, const OutputFile & file, std::array<double, 2> shown = {});
 
-/** One picture's luminance, with this pixel size. */
+/** One picture's luminance, with this pixel size. `path` is for messages. */
 Image<float, 2>::Pointer
-ReadPicture(const std::string & path, const std::array<double, 2> & pitch);
+AsPicture(const Raster & stored, const std::string & path, const std::array<double, 2> & pitch);
 
 /** In a format of integers, `white` becomes the largest value. */
 void

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -13,12 +14,16 @@ namespace itk::om
 class OutputFile
 {
 public:
-  /** Throws if the file could not be written, so create it before the work. */
-  explicit OutputFile(std::filesystem::path path);
+  /** Throws if the file could not be written, so create it before the work. With a length from Secure(), it goes on
+   * from there in the draft that an earlier run left. */
+  explicit OutputFile(const std::filesystem::path & path, std::optional<uint64_t> length = {});
   OutputFile(const OutputFile &) = delete;
   OutputFile &
   operator=(const OutputFile &) = delete;
   ~OutputFile();
+
+  static std::filesystem::path
+  DraftFolderOf(const std::filesystem::path & path);
 
   const std::filesystem::path &
   FinalPath() const
@@ -36,7 +41,15 @@ public:
   std::ostream &
   Text();
 
+  /** Writes out the text so far and returns its length. The draft now outlives a failure. */
+  uint64_t
+  Secure();
+
   /** Throws if any text failed to reach the disk. */
+  void
+  Close();
+
+  /** Closes it too. */
   void
   Commit();
 
@@ -44,6 +57,8 @@ private:
   std::filesystem::path m_Path;
   std::filesystem::path m_Folder;
   std::ofstream         m_Text;
+  bool                  m_Secured = false;
+  std::shared_ptr<void> m_Lock;
 };
 
 inline std::optional<OutputFile>

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <iomanip>
 
 namespace itk::om
 {
@@ -19,6 +20,15 @@ void
 Rows::Add(std::string_view word)
 {
   m_Text.append(word).push_back(',');
+}
+
+void
+Rows::AddText(std::string_view text)
+{
+  std::ostringstream cell;
+  const std::string  safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
+  cell << std::quoted(safe, '"', '"');
+  this->Add(safe.find_first_of(",\"\r\n") == std::string::npos ? safe : cell.str());
 }
 
 void
