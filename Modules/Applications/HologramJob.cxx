@@ -90,8 +90,8 @@ HologramJob::CountLanes() const
   }
   const DeviceProperties & device = Device::Get(m_Backend, m_Devices.front()).GetProperties();
   const size_t             each =
-    device.isCpu ? 1 : std::min({ threads / m_Devices.size(), fitting / 4, device.memoryBytes >> 32 });
-  return std::min(m_Frames.size(), m_Devices.size() * std::clamp<size_t>(each, 1, 8));
+    device.isCpu ? 1 : std::min({ threads / m_Devices.size(), fitting / 2, device.memoryBytes >> 32 });
+  return std::min(m_Frames.size(), m_Devices.size() * std::clamp<size_t>(each, 1, 12));
 }
 
 template <typename TFilter>

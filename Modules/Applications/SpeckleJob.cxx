@@ -72,6 +72,12 @@ public:
     m_Filter->SetMinimumCorrelation(correlation.leastCorrelation);
     m_Filter->SetRenewalCorrelation(correlation.renewalCorrelation);
     m_Filter->SetSeries(correlation.series);
+    if (correlation.series && backend != Backend::Host)
+    {
+      // The other cores read and write. Threads that share one would wait for each other at every barrier.
+      m_Filter->SetNumberOfWorkUnits(std::max(omp_get_max_threads() * 3 / 8, 1));
+      m_Strain->SetNumberOfWorkUnits(m_Filter->GetNumberOfWorkUnits());
+    }
     m_Strain->SetInput(m_Filter->GetDisplacementImage());
     m_Strain->SetWindowSize(settings.strainWindow);
     m_Strain->SetMeasure(settings.strain);

@@ -1,31 +1,94 @@
 #include "Overlap.h"
 
+#include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <deque>
 #include <future>
 #include <omp.h>
+
+#ifdef __GLIBC__
+#  include <malloc.h>
+#endif
 
 namespace itk::om
 {
 namespace
 {
+/** A thread that does its tasks in order, with this many OpenMP threads. It finishes them before it ends. */
+class Worker
+{
+public:
+  explicit Worker(int threads)
+    : m_Thread(
+        [this, threads]
+        {
+          omp_set_num_threads(threads);
+          while (const auto task = this->Next())
+          {
+            task();
+          }
+        })
+  {
+  }
+
+  ~Worker()
+  {
+    this->Push(nullptr);
+    m_Thread.join();
+  }
+
+  template <typename TTask>
+  auto
+  Submit(TTask task)
+  {
+    const auto packaged = std::make_shared<std::packaged_task<decltype(task())()>>(std::move(task));
+    auto       result = packaged->get_future();
+    this->Push([packaged] { (*packaged)(); });
+    return result;
+  }
+
+private:
+  void
+  Push(std::function<void()> task)
+  {
+    const std::scoped_lock lock(m_Mutex);
+    m_Tasks.push_back(std::move(task));
+    m_Wake.notify_one();
+  }
+
+  std::function<void()>
+  Next()
+  {
+    std::unique_lock lock(m_Mutex);
+    m_Wake.wait(lock, [this] { return !m_Tasks.empty(); });
+    auto task = std::move(m_Tasks.front());
+    m_Tasks.pop_front();
+    return task;
+  }
+
+  std::mutex                        m_Mutex;
+  std::condition_variable           m_Wake;
+  std::deque<std::function<void()>> m_Tasks;
+  std::thread                       m_Thread;
+};
+
 /** The lane keeps OpenMP to itself, so reading and writing have threads of their own. */
 void
 RunOneLane(size_t first, size_t end, const Reading & read)
 {
   const int                          threads = omp_get_max_threads();
+  const size_t                       depth = std::clamp(threads / 3, 1, 5);
+  std::deque<Worker>                 readers;
+  Worker                             writer(end - first == 1 ? threads : std::max(threads / 4, 1));
   std::deque<std::future<Computing>> ahead;
   std::future<void>                  behind;
   for (size_t frame = first, next = first; frame < end; ++frame)
   {
-    for (; next < std::min<size_t>(end, frame + 2 + std::min(threads / 3, 4)); ++next)
+    for (; next < std::min(end, frame + 1 + depth); ++next)
     {
-      ahead.push_back(std::async(std::launch::async,
-                                 [&read, next]
-                                 {
-                                   omp_set_num_threads(1);
-                                   return read(next);
-                                 }));
+      Worker & reader = readers.size() < depth ? readers.emplace_back(1) : readers[(next - first) % depth];
+      ahead.push_back(reader.Submit([&read, next] { return read(next); }));
     }
     Writing write = ahead.front().get()(0);
     ahead.pop_front();
@@ -33,17 +96,24 @@ RunOneLane(size_t first, size_t end, const Reading & read)
     {
       behind.get();
     }
-    behind = std::async(std::launch::async,
-                        [write = std::move(write), threads]
-                        {
-                          omp_set_num_threads((threads + 1) / 2);
-                          write();
-                        });
+    behind = writer.Submit(std::move(write));
   }
   if (behind.valid())
   {
     behind.get();
   }
+}
+
+/** Frames come and go in every thread. With an arena for each, glibc's heap would grow with the series; and mapping
+ * each frame anew would cost its page faults. */
+void
+RecycleFrameMemory()
+{
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
 }
 
 /** While one lane computes, the others read or write. */
@@ -88,6 +158,7 @@ RunLanes(size_t first, size_t end, int lanes, const Reading & read)
 void
 RunOverlapped(size_t first, size_t end, size_t lanes, const Reading & read)
 {
+  RecycleFrameMemory();
   lanes > 1 ? RunLanes(first, end, int(lanes), read) : RunOneLane(first, end, read);
 }
 } // namespace itk::om

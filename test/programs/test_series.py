@@ -1,7 +1,6 @@
 """Series of frames through the programs: their order, bad frames, several devices and resuming."""
 
 import csv
-import os
 import shutil
 import subprocess
 import time
@@ -138,25 +137,20 @@ def kill_after_a_checkpoint(command, folder):
 
 @pytest.mark.parametrize("program", ["ReconstructHologram", "CorrelateSpeckle"])
 def test_resuming_gives_the_files_of_an_unbroken_run(program, holograms, fading, tmp_path, device):
-    # Long enough for two checkpoints.
-    repeats = {"cpu": 1, "opencl": 1 if "pocl" in os.environ.get("OCL_ICD_VENDORS", "") else 30, "cuda": 30}[device]
-    if program == "CorrelateSpeckle":
-        inputs = (
-            fading[0] / "0.png",
-            *[fading[0]] * repeats,
-            *fading[1:],
-            "--step",
-            3 if device == "cpu" else 6,
-            "--table",
-            "t.csv",
-        )
-    else:
-        frames = [holograms] * (repeats * (100 if device == "cpu" else 40))
-        inputs = *frames, *OPTICS, "--particles", "t.csv", "--tracks", "k.csv", "--frame-interval", "1ms"
-    command = program, *inputs, "--report", "r.html", "--device", device
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     whole.mkdir(), broken.mkdir()
-    expected = run(*command, cwd=whole, status=None)
+    repeats, seconds = 1, 0
+    while seconds < 3:  # long enough for two checkpoints, on any machine
+        repeats = int(repeats * min(4 / seconds, 8)) + 1 if seconds else 1
+        if program == "CorrelateSpeckle":
+            inputs = fading[0] / "0.png", *[fading[0]] * repeats, *fading[1:], "--step", 6, "--table", "t.csv"
+        else:
+            outputs = "--particles", "t.csv", "--tracks", "k.csv", "--frame-interval", "1ms"
+            inputs = *[holograms] * 10 * repeats, *OPTICS, *outputs
+        command, start = (program, *inputs, "--report", "r.html", "--device", device), time.monotonic()
+        expected = run(*command, cwd=whole, status=None)
+        seconds = time.monotonic() - start
+        assert (whole / "t.csv").exists(), expected.stderr
 
     (broken / "t.csv").write_text("finished")
     kill_after_a_checkpoint(command, broken)
