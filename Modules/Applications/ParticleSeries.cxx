@@ -96,13 +96,17 @@ ParticleSeries::Measure(HologramJob::ParticleFilter & filter, size_t frame, cons
   {
     Fail(m_Outputs.Frames()[frame].Name(), ": ", error.GetDescription());
   }
-  return { AlongAxes(filter), filter.GetSampleVolume(), filter.GetSmallestMeasurableDiameter() };
+  return { AlongAxes(filter),
+           filter.GetSampleVolume(),
+           filter.GetSmallestMeasurableDiameter(),
+           filter.GetSmallestDetectableDiameter() };
 }
 
 std::vector<TrackPoint>
 ParticleSeries::Accumulate(size_t frame, const Record & record)
 {
   m_FirstDone = m_FirstDone.value_or(frame);
+  m_Detectable = std::max(m_Detectable, record.detectable);
   m_Found += record.particles.size();
   m_Sizes->AddFrame(record.particles, record.volume, record.smallest);
   return m_Settings.tracks.empty() ? std::vector<TrackPoint>() : m_Tracker->AddFrame(frame, record.particles);
@@ -127,7 +131,7 @@ ParticleSeries::Write(size_t frame, const Record & record, std::ostream * table)
     WriteTracks(*tracks, points, m_Settings.frameInterval);
   }
   ArchiveWriter archive;
-  archive(record.particles, record.volume, record.smallest);
+  archive(record.particles, record.volume, record.smallest, record.detectable);
   m_Outputs.Done(std::to_string(record.particles.size()) + ',' +
                    std::to_string(m_Sizes->GetNumberOfParticles() - goodBefore) + ',' +
                    Rounded(record.smallest * micrometresPerMillimetre),
@@ -145,8 +149,8 @@ ParticleSeries::Run(bool print, bool needsImages, ProgressBar & bar)
     [&](size_t frame, std::string_view bytes)
     {
       Record record;
-      ArchiveReader(bytes,
-                    "Cannot resume: the saved state is damaged.")(record.particles, record.volume, record.smallest);
+      ArchiveReader(bytes, "Cannot resume: the saved state is damaged.")(
+        record.particles, record.volume, record.smallest, record.detectable);
       this->Accumulate(frame, record);
     });
   bar.Advance(double(m_Outputs.Next()));
@@ -199,8 +203,6 @@ ParticleSeries::Summarize(Invocation & invocation) const
     return Rounded(value);
   };
   invocation.results["particle_count"] = double(sizes.GetNumberOfParticles());
-  text << m_Found << " particles, " << sizes.GetNumberOfParticles() << " ok. Detection limit: " << std::setprecision(3)
-       << sizes.GetDetectionLimit() * micrometresPerMillimetre << " um.\n";
   if (sizes.GetNumberOfParticles() > 0)
   {
     for (const std::string kind : { "number", "volume" })
@@ -223,12 +225,16 @@ ParticleSeries::Summarize(Invocation & invocation) const
        << note("volume_cm3", sizes.GetSampledVolume() / 1000) << " cm3 sampled.\n";
   if (sizes.IsCutByDetectionLimit())
   {
-    text << "The detection limit cuts the distribution: smaller particles are missing.\n";
+    text << "The detection limit cuts the distribution: particles below "
+         << Rounded(sizes.GetDetectionLimit() * micrometresPerMillimetre) << " um are missing.\n";
   }
   if (!m_Settings.tracks.empty())
   {
     text << m_Tracker->GetNumberOfTracks() << " tracks.\n";
   }
+  text << m_Found << " particles, " << sizes.GetNumberOfParticles()
+       << " ok. Smallest detectable diameter: " << std::setprecision(3) << m_Detectable * micrometresPerMillimetre
+       << " um.\n";
   return text.str();
 }
 } // namespace itk::om

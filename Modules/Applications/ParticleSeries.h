@@ -60,7 +60,8 @@ private:
   {
     std::vector<HologramParticle> particles;
     HologramSampleVolume          volume{};
-    double                        smallest = 0;
+    double                        smallest = 0; ///< that has a size
+    double                        detectable = 0;
   };
 
   Record
@@ -80,6 +81,7 @@ private:
   ParticleSizeDistribution::Pointer                 m_Sizes = ParticleSizeDistribution::New();
   ParticleTracker::Pointer                          m_Tracker = ParticleTracker::New();
   size_t                                            m_Found = 0;
+  double                                            m_Detectable = 0;
   std::optional<size_t>                             m_FirstDone;
 };
 } // namespace itk::om

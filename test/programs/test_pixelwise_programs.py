@@ -137,3 +137,15 @@ def test_compiled_kernels_are_cached_privately_and_survive_corruption(tmp_path, 
     assert equalize()[1] == first
     entry.write_bytes(entry.read_bytes()[:-100])
     assert equalize()[1] != first
+
+
+def test_every_real_image_keeps_its_size_and_geometry(data, tmp_path, device):
+    itk = pytest.importorskip("itk")
+    for source in (path for path in (data / "images").iterdir() if path.suffix != ".md"):
+        run("DetectEdges", source, tmp_path / "edges.nrrd", "--device", device)
+        before, after = (itk.imread(path, itk.F) for path in (source, tmp_path / "edges.nrrd"))
+        assert itk.size(before) == itk.size(after) and np.asarray(after).std() > 0, source
+        if source.suffix in (".gz", ".mha", ".nii", ".nrrd"):
+            corner = [9] * before.GetImageDimension()
+            places = (tuple(image.TransformIndexToPhysicalPoint(corner)) for image in (before, after))
+            assert next(places) == pytest.approx(next(places)), source
