@@ -29,5 +29,6 @@ def device(request):
 
 def pytest_sessionfinish(session, exitstatus):
     """CTest reports status 77 as skipped."""
-    if exitstatus == 0 and not session.config.pluginmanager.get_plugin("terminalreporter").stats.get("passed"):
+    clean = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)  # the latter if a module skips
+    if clean and not session.config.pluginmanager.get_plugin("terminalreporter").stats.get("passed"):
         session.exitstatus = 77

@@ -71,7 +71,8 @@ ParticleSizeDistribution::DiameterAt(double fraction, int power) const
   for (const auto & [bin, moments] : m_Bins)
   {
     diameter = moments[1] / moments[0];
-    if ((below += moments[power]) >= fraction * m_Total[power])
+    below += moments[power];
+    if (below >= fraction * m_Total[power])
     {
       break;
     }
