@@ -200,6 +200,7 @@ Correlate(CorrelationSettings settings, Invocation & invocation)
 
   const Backend backend =
     ChooseBackend(invocation.backend, EstimateSecondsOnCpu(settings.correlation, reference, frames.size()));
+  PrepareHeapForFrames(backend != Backend::Host);
   invocation.settings += "device = " + NameOf(backend) + '\n';
   SeriesOutputs outputs({ frames,
                           { first.path, settings.mask, settings.points },

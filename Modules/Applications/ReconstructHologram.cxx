@@ -88,6 +88,7 @@ Reconstruct(const HologramSettings & settings, Invocation & invocation)
     settings.stack, settings.focusImage, settings.depthMap, settings.markups, settings.report
   };
   HologramJob job(settings, frames, invocation.backend);
+  PrepareHeapForFrames(job.GetBackend() != Backend::Host);
   invocation.settings += "device = " + NameOf(job.GetBackend()) + '\n';
   SeriesOutputs outputs({ frames,
                           { settings.BackgroundFile() },

@@ -104,18 +104,6 @@ RunOneLane(size_t first, size_t end, const Reading & read)
   }
 }
 
-/** Frames come and go in every thread. With an arena for each, glibc's heap would grow with the series; and mapping
- * each frame anew would cost its page faults. */
-void
-RecycleFrameMemory()
-{
-#ifdef __GLIBC__
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-#endif
-}
-
 /** While one lane computes, the others read or write. */
 void
 RunLanes(size_t first, size_t end, int lanes, const Reading & read)
@@ -156,9 +144,18 @@ RunLanes(size_t first, size_t end, int lanes, const Reading & read)
 } // namespace
 
 void
+PrepareHeapForFrames([[maybe_unused]] bool recycle)
+{
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, recycle ? 32 << 20 : 256 << 10);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
+}
+
+void
 RunOverlapped(size_t first, size_t end, size_t lanes, const Reading & read)
 {
-  RecycleFrameMemory();
   lanes > 1 ? RunLanes(first, end, int(lanes), read) : RunOneLane(first, end, read);
 }
 } // namespace itk::om

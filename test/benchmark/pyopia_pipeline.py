@@ -14,7 +14,7 @@ from pyopia.pipeline import Pipeline
 
 
 def measure(files):
-    config = holo.generate_config("", "", None, "")
+    config = holo.generate_config("", "", "", "")
     config["general"]["pixel_size"] = 10
     steps = config["steps"]
     steps["initial"] |= {
@@ -26,7 +26,7 @@ def measure(files):
         "stepZ": 100 / (int(sys.argv[2]) - 1),
     }
     steps["correctbackground"] = {"pipeline_class": "pyopia.background.CorrectBackgroundNone"}
-    del steps["output"]
+    del steps["output"], steps["statextract"]["export_outputpath"]
     pipeline, tables = Pipeline(config), []
     for file in files:
         pipeline.run(str(file))
