@@ -1,4 +1,5 @@
 #include "Backends.h"
+#include "CudaContext.h"
 #include "CudaFft.h"
 #include "StagedStream.h"
 #include "omError.h"
@@ -24,44 +25,19 @@ Check(cudaError_t error, const TAction &... action)
 }
 
 template <typename THandle>
-using Owned = std::unique_ptr<std::remove_pointer_t<THandle>, cudaError_t (*)(THandle)>;
+using Owned = std::shared_ptr<std::remove_pointer_t<THandle>>;
 
-Owned<cudaEvent_t>
-CreateEvent()
+template <typename THandle>
+Owned<THandle>
+Own(THandle handle, cudaError_t (*release)(THandle), CUcontext context)
 {
-  cudaEvent_t event = nullptr;
-  Check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
-  return { event, cudaEventDestroy };
+  return { handle,
+           [release, context](THandle owned)
+           {
+             const CudaContext current(context);
+             release(owned);
+           } };
 }
-
-/** Selects a device for one call, and gives the calling thread its own choice back. */
-class Select
-{
-public:
-  explicit Select(int index)
-  {
-    Check(cudaGetDevice(&m_Before), "find the current device");
-    m_Changed = index != m_Before;
-    if (m_Changed)
-    {
-      Check(cudaSetDevice(index), "select device ", index);
-    }
-  }
-  Select(const Select &) = delete;
-  Select &
-  operator=(const Select &) = delete;
-  ~Select()
-  {
-    if (m_Changed)
-    {
-      cudaSetDevice(m_Before);
-    }
-  }
-
-private:
-  int  m_Before = 0;
-  bool m_Changed = false;
-};
 
 class CudaDevice final : public Device
 {
@@ -86,7 +62,7 @@ public:
   void
   Synchronize() override
   {
-    const Select select(m_Index);
+    const CudaContext current(this->Context());
     Check(cudaDeviceSynchronize(), "wait for ", this->GetProperties().name);
   }
 
@@ -101,7 +77,7 @@ public:
     {
       return nullptr;
     }
-    const Select select(m_Index);
+    const CudaContext current(this->Context());
     if (cudaHostRegister(memory, bytes, cudaHostRegisterPortable) != cudaSuccess)
     {
       cudaGetLastError();
@@ -109,8 +85,9 @@ public:
     }
     pinned += bytes;
     return { memory,
-             [bytes](void * block)
+             [bytes, context = this->Context()](void * block)
              {
+               const CudaContext own(context);
                cudaHostUnregister(block);
                pinned -= bytes;
              } };
@@ -142,13 +119,20 @@ protected:
   std::shared_ptr<void>
   Allocate(size_t bytes) override
   {
-    const Select select(m_Index);
-    void *       memory = nullptr;
+    const CudaContext current(this->Context());
+    void *            memory = nullptr;
     Check(cudaMalloc(&memory, bytes), "allocate ", bytes >> 20, " MiB on ", this->GetProperties().name);
-    return { memory, cudaFree };
+    return Own(memory, cudaFree, this->Context());
   }
 
 private:
+  CUcontext
+  Context()
+  {
+    const std::scoped_lock lock(m_Mutex);
+    return m_Context = m_Context ? m_Context : CudaContext::Open(m_Index);
+  }
+
   cudaLibrary_t
   Load(const Program & program, int variant)
   {
@@ -166,6 +150,7 @@ private:
   }
 
   int                                                                        m_Index;
+  CUcontext                                                                  m_Context = nullptr;
   std::mutex                                                                 m_Mutex;
   std::map<std::pair<const Program *, int>, cudaLibrary_t>                   m_Libraries;
   std::map<std::tuple<const Program *, int, std::string_view>, cudaKernel_t> m_Kernels;
@@ -174,32 +159,35 @@ private:
 class CudaStream final : public StagedStream
 {
 public:
-  CudaStream(CudaDevice & device, int index)
+  /** The context must be current. */
+  CudaStream(CudaDevice & device, CUcontext context)
     : StagedStream(device)
     , m_Cuda(device)
-    , m_Index(index)
+    , m_Context(context)
   {
     cudaStream_t stream = nullptr;
     Check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-    m_Stream.reset(stream);
+    m_Stream = Own(stream, cudaStreamDestroy, context);
   }
 
   ~CudaStream() override
   {
+    const CudaContext current(m_Context);
     cudaStreamSynchronize(m_Stream.get());
+    m_Fft.DestroyPlans();
   }
 
   void
   Zero(const Buffer & buffer, size_t bytes) override
   {
-    const Select select(m_Index);
+    const CudaContext current(m_Context);
     Check(cudaMemsetAsync(buffer.memory.get(), 0, bytes, m_Stream.get()), "clear memory");
   }
 
   void
   WaitFor(Stream & other) override
   {
-    const Select select(m_Index);
+    const CudaContext current(m_Context);
     Check(cudaEventRecord(m_Marker.get(), static_cast<CudaStream &>(other).m_Stream.get()), "record an event");
     Check(cudaStreamWaitEvent(m_Stream.get(), m_Marker.get()), "wait for a stream");
   }
@@ -207,13 +195,14 @@ public:
   void
   Finish() override
   {
+    const CudaContext current(m_Context);
     Check(cudaStreamSynchronize(m_Stream.get()), "finish its work");
   }
 
   void
   Fft2D(const Buffer & frames, int width, int height, int count) override
   {
-    const Select select(m_Index);
+    const CudaContext current(m_Context);
     m_Fft.Run(m_Stream.get(), frames.memory.get(), width, height, count);
   }
 
@@ -221,7 +210,7 @@ protected:
   void
   Enqueue(const KernelName & kernel, const Grid & grid, std::initializer_list<Argument> arguments) override
   {
-    const Select select(m_Index);
+    const CudaContext current(m_Context);
     m_Addresses.clear();
     for (const Argument & argument : arguments)
     {
@@ -241,17 +230,17 @@ protected:
   std::shared_ptr<void>
   AllocatePinned(size_t bytes) override
   {
-    const Select select(m_Index);
-    void *       memory = nullptr;
+    const CudaContext current(m_Context);
+    void *            memory = nullptr;
     Check(cudaMallocHost(&memory, bytes), "pin ", bytes >> 20, " MiB of host memory");
-    return { memory, cudaFreeHost };
+    return Own(memory, cudaFreeHost, m_Context);
   }
 
   void
   Cross(int stage, Direction direction, void * pinned, const Buffer & buffer, size_t offset, size_t bytes) override
   {
-    const Select select(m_Index);
-    void *       there = buffer.As<char>() + offset;
+    const CudaContext current(m_Context);
+    void *            there = buffer.As<char>() + offset;
     Check(direction == Direction::ToDevice
             ? cudaMemcpyAsync(there, pinned, bytes, cudaMemcpyHostToDevice, m_Stream.get())
             : cudaMemcpyAsync(pinned, there, bytes, cudaMemcpyDeviceToHost, m_Stream.get()),
@@ -262,7 +251,8 @@ protected:
   bool
   IsPinned(const void * memory, size_t bytes) override
   {
-    const auto isPinned = [](const void * byte)
+    const CudaContext current(m_Context);
+    const auto        isPinned = [](const void * byte)
     {
       cudaPointerAttributes attributes{};
       return cudaPointerGetAttributes(&attributes, byte) == cudaSuccess && attributes.type == cudaMemoryTypeHost;
@@ -273,13 +263,22 @@ protected:
   void
   WaitForStage(int stage) override
   {
+    const CudaContext current(m_Context);
     Check(cudaEventSynchronize(m_Crossed[stage].get()), "copy memory");
   }
 
 private:
+  Owned<cudaEvent_t>
+  CreateEvent() const
+  {
+    cudaEvent_t event = nullptr;
+    Check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+    return Own(event, cudaEventDestroy, m_Context);
+  }
+
   CudaDevice &                      m_Cuda;
-  int                               m_Index;
-  Owned<cudaStream_t>               m_Stream{ nullptr, cudaStreamDestroy };
+  CUcontext                         m_Context;
+  Owned<cudaStream_t>               m_Stream;
   Owned<cudaEvent_t>                m_Marker = CreateEvent();
   std::array<Owned<cudaEvent_t>, 2> m_Crossed{ CreateEvent(), CreateEvent() };
   std::vector<void *>               m_Addresses;
@@ -289,8 +288,8 @@ private:
 std::unique_ptr<Stream>
 CudaDevice::CreateStream()
 {
-  const Select select(m_Index);
-  return std::make_unique<CudaStream>(*this, m_Index);
+  const CudaContext current(this->Context());
+  return std::make_unique<CudaStream>(*this, this->Context());
 }
 } // namespace
 

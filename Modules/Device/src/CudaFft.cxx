@@ -36,37 +36,38 @@ Check(cufftResult result, const char * action)
 }
 } // namespace
 
-CudaFft::~CudaFft()
-{
-  this->DestroyPlan();
-}
-
 void
-CudaFft::DestroyPlan()
+CudaFft::DestroyPlans()
 {
-  if (m_HasPlan)
+  for (const auto & [size, plan] : m_Plans)
   {
-    Cufft().cufftDestroy(m_Plan);
+    Cufft().cufftDestroy(plan);
   }
-  m_HasPlan = false;
+  m_Plans.clear();
 }
 
 void
 CudaFft::Run(cudaStream_t stream, void * frames, int width, int height, int count)
 {
-  if (const std::array size{ width, height }; !m_HasPlan || size != m_Size)
+  // A stack has a few padded sizes. Each plan holds a work area of about its frame's size.
+  constexpr size_t mostPlans = 4;
+  const std::array size{ width, height };
+  if (m_Plans.count(size) == 0)
   {
-    cudaStreamSynchronize(stream); // the old plan's work area may be in use
-    this->DestroyPlan();
-    Check(Cufft().cufftPlan2d(&m_Plan, height, width, CUFFT_C2C), "plan a transform");
-    m_HasPlan = true;
-    m_Size = size;
-    Check(Cufft().cufftSetStream(m_Plan, stream), "use a stream");
+    if (m_Plans.size() == mostPlans)
+    {
+      cudaStreamSynchronize(stream);
+      this->DestroyPlans();
+    }
+    cufftHandle plan = 0;
+    Check(Cufft().cufftPlan2d(&plan, height, width, CUFFT_C2C), "plan a transform");
+    m_Plans[size] = plan;
+    Check(Cufft().cufftSetStream(plan, stream), "use a stream");
   }
   for (int frame = 0; frame < count; ++frame)
   {
     auto * data = static_cast<cufftComplex *>(frames) + size_t(frame) * width * height;
-    Check(Cufft().cufftExecC2C(m_Plan, data, data, CUFFT_INVERSE), "run a transform");
+    Check(Cufft().cufftExecC2C(m_Plans[size], data, data, CUFFT_INVERSE), "run a transform");
   }
 }
 } // namespace itk::om

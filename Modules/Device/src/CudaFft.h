@@ -3,30 +3,24 @@
 
 #include <array>
 #include <cufft.h>
+#include <map>
 
 namespace itk::om
 {
-/** cuFFT on one stream. It is loaded on first use, and the last plan is kept. */
+/** cuFFT, opened on first use, for one stream. Both calls need that stream's context to be current. */
 class CudaFft
 {
 public:
-  CudaFft() = default;
-  CudaFft(const CudaFft &) = delete;
-  CudaFft &
-  operator=(const CudaFft &) = delete;
-  ~CudaFft();
-
   /** See Stream::Fft2D. */
   void
   Run(cudaStream_t stream, void * frames, int width, int height, int count);
 
-private:
+  /** Once the stream is idle. */
   void
-  DestroyPlan();
+  DestroyPlans();
 
-  cufftHandle        m_Plan = 0;
-  bool               m_HasPlan = false;
-  std::array<int, 2> m_Size{};
+private:
+  std::map<std::array<int, 2>, cufftHandle> m_Plans;
 };
 } // namespace itk::om
 

@@ -29,7 +29,13 @@ public:
   void
   Zero(const Buffer & buffer, size_t bytes) override
   {
-    std::memset(buffer.memory.get(), 0, bytes);
+    constexpr size_t piece = 256 << 10;
+    const auto       pieces = static_cast<std::ptrdiff_t>(DivideUp(bytes, piece));
+#pragma omp parallel for num_threads(this->GetThreads()) if (pieces > 2)
+    for (std::ptrdiff_t i = 0; i < pieces; ++i)
+    {
+      std::memset(buffer.As<char>() + i * piece, 0, std::min(piece, bytes - i * piece));
+    }
   }
 
   void

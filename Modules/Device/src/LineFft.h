@@ -57,6 +57,18 @@ public:
     return m_Positions.data();
   }
 
+  /** The factors before and between the two transforms of a size that is not smooth. */
+  const std::vector<std::complex<float>> &
+  Chirp() const
+  {
+    return m_Chirp;
+  }
+  const std::vector<std::complex<float>> &
+  ChirpSpectrum() const
+  {
+    return m_ChirpSpectrum;
+  }
+
   /** Transforms consecutive ordinary lines in place, in natural order. */
   void
   RunOnLines(std::complex<float> * lines, int count) const;

@@ -1,7 +1,7 @@
 #include "Backends.h"
 #include "OpenCLProgram.h"
 #include "StagedStream.h"
-#include "kernels/FftStage.h"
+#include "StockhamFft.h"
 #include "omError.h"
 
 #include <array>
@@ -11,8 +11,6 @@
 
 namespace itk::om
 {
-extern const Program FftStageProgram;
-
 namespace
 {
 DeviceProperties
@@ -77,8 +75,11 @@ private:
     const std::scoped_lock lock(m_Mutex);
     if (!m_Context)
     {
-      cl_int status = CL_SUCCESS;
-      m_Context = OpenCL().clCreateContext(nullptr, 1, &m_Id, nullptr, nullptr, &status);
+      const cl_context_properties platform[] = { CL_CONTEXT_PLATFORM,
+                                                 Query<cl_context_properties>(m_Id, CL_DEVICE_PLATFORM),
+                                                 0 };
+      cl_int                      status = CL_SUCCESS;
+      m_Context = OpenCL().clCreateContext(platform, 1, &m_Id, nullptr, nullptr, &status);
       CheckOpenCL(status, "open ", this->GetProperties().name.c_str());
     }
     return m_Context;
@@ -134,35 +135,10 @@ public:
   Fft2D(const Buffer & frames, int width, int height, int count) override
   {
     const size_t bytes = sizeof(float2) * width * height * count;
-    m_OpenCL.Reserve(m_FftScratch, bytes);
-    Buffer in = frames;
-    Buffer out = m_FftScratch;
-    for (const auto & [size, stride] : { std::pair{ width, 1 }, std::pair{ height, width } })
-    {
-      for (int done = 1, radix = 2; done < size;)
-      {
-        if (size / done % radix != 0)
-        {
-          ++radix;
-          continue;
-        }
-        this->Launch(OM_KERNEL_OF(FftStageProgram, FftStage),
-                     { height * count, 1, FftStageGroupSize },
-                     in,
-                     out,
-                     width,
-                     size,
-                     stride,
-                     done,
-                     radix);
-        std::swap(in, out);
-        done *= radix;
-      }
-    }
-    if (in.memory != frames.memory)
+    if (const Buffer result = m_Fft.Run(*this, frames, width, height, count); result.memory != frames.memory)
     {
       CheckOpenCL(
-        OpenCL().clEnqueueCopyBuffer(m_Queue.get(), Handle(in), Handle(frames), 0, 0, bytes, 0, nullptr, nullptr),
+        OpenCL().clEnqueueCopyBuffer(m_Queue.get(), Handle(result), Handle(frames), 0, 0, bytes, 0, nullptr, nullptr),
         "copy memory");
     }
   }
@@ -206,15 +182,15 @@ protected:
     const std::shared_ptr<void> buffer = m_OpenCL.CreateBuffer(bytes, CL_MEM_ALLOC_HOST_PTR);
     cl_int                      status = CL_SUCCESS;
     void *                      memory = OpenCL().clEnqueueMapBuffer(m_Queue.get(),
-                                                static_cast<cl_mem>(buffer.get()),
-                                                CL_TRUE,
-                                                CL_MAP_READ | CL_MAP_WRITE,
-                                                0,
-                                                bytes,
-                                                0,
-                                                nullptr,
-                                                nullptr,
-                                                &status);
+                                                                     static_cast<cl_mem>(buffer.get()),
+                                                                     CL_TRUE,
+                                                                     CL_MAP_READ | CL_MAP_WRITE,
+                                                                     0,
+                                                                     bytes,
+                                                                     0,
+                                                                     nullptr,
+                                                                     nullptr,
+                                                                     &status);
     CheckOpenCL(status, "map host memory");
     return { memory,
              [buffer, queue = m_Queue](void * mapped)
@@ -258,7 +234,7 @@ private:
   OpenCLDevice &                                                                        m_OpenCL;
   OpenCLHandle<cl_command_queue>                                                        m_Queue;
   std::map<std::tuple<const Program *, int, std::string_view>, OpenCLHandle<cl_kernel>> m_Kernels;
-  Buffer                                                                                m_FftScratch;
+  StockhamFft                                                                           m_Fft;
   std::array<OpenCLHandle<cl_event>, 2>                                                 m_Crossed;
 };
 

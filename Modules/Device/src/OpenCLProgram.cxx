@@ -56,7 +56,8 @@ BuildProgram(cl_context context, cl_device_id device, const Program & program, i
   const auto text = [&](cl_device_info what)
   { return std::string(Query<std::array<char, 1024>>(device, what).data()); };
   const auto *      source = reinterpret_cast<const char *>(program.source);
-  const std::string options = "-cl-std=CL1.2 -w -DOM_VARIANT=" + std::to_string(variant);
+  const std::string options = "-cl-std=CL1.2 -w -DOM_VARIANT=" + std::to_string(variant) +
+                              " -DOM_LOCAL_BYTES=" + std::to_string(Query<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
   const std::string key = text(CL_DEVICE_NAME) + '\n' + text(CL_DEVICE_VERSION) + '\n' + text(CL_DRIVER_VERSION) +
                           '\n' + options + '\n' + source;
   if (auto cached = FromBinary(context, device, LoadCachedProgram(key)))

@@ -11,6 +11,9 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#  include <malloc.h>
+#endif
 
 namespace itk::om
 {
@@ -97,6 +100,16 @@ PreferHugePages([[maybe_unused]] void * memory, [[maybe_unused]] size_t bytes)
   {
     madvise(memory, bytes / hugePage * hugePage, MADV_HUGEPAGE);
   }
+#endif
+}
+
+void
+PrepareHeapForFrames([[maybe_unused]] bool recycle)
+{
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, recycle ? 32 << 20 : 256 << 10);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
 #endif
 }
 

@@ -63,6 +63,6 @@ extern OpticalMetrology_EXPORT std::ostream &
                                operator<<(std::ostream & out, EdgeEnums::Thresholding value);
 extern OpticalMetrology_EXPORT std::ostream &
                                operator<<(std::ostream & out, EdgeEnums::Below value);
-} // namespace itk
+                               } // namespace itk
 
 #endif

@@ -57,6 +57,6 @@ extern OpticalMetrology_EXPORT std::ostream &
                                operator<<(std::ostream & out, HologramEnums::Component value);
 extern OpticalMetrology_EXPORT std::ostream &
                                operator<<(std::ostream & out, HologramEnums::Status value);
-} // namespace itk
+                               } // namespace itk
 
 #endif

@@ -17,7 +17,7 @@ struct Schedule
   size_t
   LocalBytes() const
   {
-    return sizeof(float2) * lines * OM_LINE_PITCH(radix, lines);
+    return OM_GROUP_BYTES(radix, lines);
   }
 
   bool
@@ -27,25 +27,33 @@ struct Schedule
   }
 };
 
-Schedule
-ForColumns(int radix)
+int
+CompiledLocalBytes(const DeviceProperties & device)
 {
-  return { radix, OM_COLUMNS_PER_GROUP(radix), OM_COLUMN_GROUP_SIZE(radix) };
+  return device.backend == Backend::OpenCL ? int(device.localMemoryBytes) : OM_LOCAL_BYTES;
 }
 
 Schedule
-ForRows(int radix)
+ForColumns(const DeviceProperties & device, int radix)
 {
-  return { radix, OM_ROWS_PER_GROUP(radix), OM_ROW_GROUP_SIZE(radix) };
+  const int lines = OM_COLUMNS_PER_GROUP(radix, CompiledLocalBytes(device));
+  return { radix, lines, OM_COLUMN_GROUP_SIZE(radix, lines) };
+}
+
+Schedule
+ForRows(const DeviceProperties & device, int radix)
+{
+  const int lines = OM_ROWS_PER_GROUP(radix, CompiledLocalBytes(device));
+  return { radix, lines, OM_ROW_GROUP_SIZE(radix, lines) };
 }
 
 class FusedPasses final : public Passes
 {
 public:
-  explicit FusedPasses(const Frame & frame)
+  FusedPasses(const DeviceProperties & device, const Frame & frame)
     : m_Frame(frame)
-    , m_Columns(ForColumns(frame.paddedHeight / 256))
-    , m_Rows(ForRows(frame.paddedWidth / 256))
+    , m_Columns(ForColumns(device, frame.paddedHeight / 256))
+    , m_Rows(ForRows(device, frame.paddedWidth / 256))
   {
   }
 
@@ -120,10 +128,11 @@ private:
 int
 FusedSize(const Device & device, int minimum)
 {
+  const DeviceProperties & properties = device.GetProperties();
   for (const int radix : { OM_FUSED_RADICES })
   {
-    if (256 * radix >= minimum && ForColumns(radix).Fits(device.GetProperties()) &&
-        ForRows(radix).Fits(device.GetProperties()))
+    if (256 * radix >= minimum && ForColumns(properties, radix).Fits(properties) &&
+        ForRows(properties, radix).Fits(properties))
     {
       return 256 * radix;
     }
@@ -132,8 +141,8 @@ FusedSize(const Device & device, int minimum)
 }
 
 std::unique_ptr<Passes>
-MakeFusedPasses(const Frame & frame)
+MakeFusedPasses(const Device & device, const Frame & frame)
 {
-  return std::make_unique<FusedPasses>(frame);
+  return std::make_unique<FusedPasses>(device.GetProperties(), frame);
 }
 } // namespace itk::om

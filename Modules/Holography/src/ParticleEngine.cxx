@@ -105,9 +105,9 @@ public:
                     [&](int plane) { progress(searchShare + (1 - searchShare) * float(plane) / float(planes)); });
     }
     Result    result{ {},
-                   SmallestDetectableDiameter(*m_Plan, selection.threshold, std::move(tiles)),
-                   unsigned(m_Plan->endInRange - m_Plan->firstInRange),
-                   SmallestResolvedDiameter(*m_Plan) };
+                      SmallestDetectableDiameter(*m_Plan, selection.threshold, std::move(tiles)),
+                      unsigned(m_Plan->endInRange - m_Plan->firstInRange),
+                      SmallestResolvedDiameter(*m_Plan) };
     const int found = static_cast<int>(detections.size());
     result.particles.resize(found);
 #pragma omp parallel for num_threads(m_Stream.GetThreads()) if (found > 200)

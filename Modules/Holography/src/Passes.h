@@ -52,7 +52,7 @@ int
 FusedSize(const Device & device, int minimum);
 
 std::unique_ptr<Passes>
-MakeFusedPasses(const Frame & frame);
+MakeFusedPasses(const Device & device, const Frame & frame);
 } // namespace itk::om
 
 #endif

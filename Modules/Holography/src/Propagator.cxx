@@ -105,7 +105,7 @@ Propagator::FrameFor(int transform) const
   };
   const int realTransfer = m_Optics.method == HologramEnums::Method::Wavelet ? WaveletPair : AngularPair;
   Frame     frame{ m_Optics.size[0], m_Optics.size[1],     fused(0),
-               fused(1),         int(m_Optics.border), m_Field ? AngularField : realTransfer };
+                   fused(1),         int(m_Optics.border), m_Field ? AngularField : realTransfer };
   if (!IsFused(m_Device, frame))
   {
     frame.paddedWidth = other(0);
@@ -144,10 +144,9 @@ Propagator::Plan()
       m_Optics, group.frame, { depth(group.firstTransform), depth(group.endTransform) }, stream.GetThreads());
     stream.Store(group.heads, tables.heads);
     stream.Store(group.tails, tables.tails);
-    const auto make = m_Device.IsHost()                ? MakeHostPasses
-                      : IsFused(m_Device, group.frame) ? MakeFusedPasses
-                                                       : MakeLibraryPasses;
-    group.passes = make(group.frame);
+    group.passes = m_Device.IsHost()                ? MakeHostPasses(group.frame)
+                   : IsFused(m_Device, group.frame) ? MakeFusedPasses(m_Device, group.frame)
+                                                    : MakeLibraryPasses(group.frame);
   }
   m_Groups = std::move(groups);
 }
@@ -252,8 +251,8 @@ Propagator::Reconstruct(const Group &                    group,
   {
     const Queue & queue = m_Queues[turn % queues];
     const Batch   batch{ transform - group.firstTransform,
-                       transform * this->PlanesPerTransform(),
-                       std::min(batchSize, end - transform) };
+                         transform * this->PlanesPerTransform(),
+                         std::min(batchSize, end - transform) };
     buffers.work = queue.work;
     passes.Invert(*queue.stream, buffers, batch, target);
 

@@ -41,6 +41,15 @@ private:
   std::mt19937 m_Engine;
 };
 
+void
+VerifyCount(size_t discs)
+{
+  if (discs > 100000)
+  {
+    om::Fail("There are ", discs, " discs; the limit is 100000.");
+  }
+}
+
 double
 SamplePosition(int sample, double pitch)
 {
@@ -147,6 +156,7 @@ HologramSimulationSource::ScatterDiscs(unsigned int                  count,
                                        const std::array<double, 2> & depths,
                                        const std::array<double, 2> & diameters)
 {
+  VerifyCount(count);
   Random     random(m_Seed, 0);
   const auto across = [&](unsigned int axis)
   { return m_Spacing[axis] * random.Uniform({ -0.5, static_cast<double>(m_Size[axis]) - 0.5 }); };
@@ -165,6 +175,7 @@ HologramSimulationSource::GenerateOutputInformation()
   om::VerifyPositive("refractive index", m_RefractiveIndex);
   om::VerifyLight(m_Wavelength / m_RefractiveIndex, { m_Spacing[0], m_Spacing[1] });
   om::VerifySize(m_Size[0], m_Size[1]);
+  VerifyCount(m_Discs.size());
   if (!std::isfinite(m_Noise) || m_Noise < 0)
   {
     om::Fail("The noise is ", m_Noise, ", but must be zero or more.");
@@ -190,7 +201,7 @@ HologramSimulationSource::GenerateData()
   this->AllocateOutputs();
   const om::Optics      optics{ { int(m_Size[0]), int(m_Size[1]) },
                                 { m_Spacing[0], m_Spacing[1] },
-                           m_Wavelength / m_RefractiveIndex };
+                                m_Wavelength / m_RefractiveIndex };
   std::vector<DiscWave> waves;
   waves.reserve(m_Discs.size());
   for (const HologramDisc & disc : m_Discs)

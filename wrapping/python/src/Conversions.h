@@ -73,6 +73,7 @@ ListFrom(PyObject * object)
 {
   std::vector<TElement> list;
   const Owned           items = Own(PySequence_List(object));
+  list.reserve(static_cast<size_t>(PyList_Size(items.get())));
   for (Py_ssize_t index = 0; index < PyList_Size(items.get()); ++index)
   {
     list.push_back(From<TElement>(PyList_GetItem(items.get(), index)));

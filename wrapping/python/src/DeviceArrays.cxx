@@ -3,6 +3,7 @@
 #include "itkDeviceImage.h"
 
 #include <dlpack/dlpack.h>
+#include <numeric>
 
 namespace itk::om::py
 {
@@ -51,6 +52,7 @@ struct Exported
 {
   DLManagedTensor           managed{};
   Shape                     shape;
+  Shape                     strides; ///< DLPack 1.2 requires them
   LightObject::ConstPointer pixels;
 };
 
@@ -124,13 +126,15 @@ ExportTensor(PyObject * image, unsigned int device)
       {
         Raise(PyExc_BufferError, "The pixels are not on the device.");
       }
-      auto * exported = new Exported{ {}, ShapeOf(*typed), pixels };
+      auto * exported = new Exported{ {}, ShapeOf(*typed), ShapeOf(*typed), pixels };
+      std::exclusive_scan(
+        exported->shape.rbegin(), exported->shape.rend(), exported->strides.rbegin(), int64_t{ 1 }, std::multiplies());
       exported->managed = { { pixels->GetDeviceBuffer().memory.get(),
                               { kDLCUDA, int(device) },
                               int(exported->shape.size()),
                               DataTypeOf<typename Elements<Pixel>::Scalar>(),
                               exported->shape.data(),
-                              nullptr,
+                              exported->strides.data(),
                               0 },
                             exported,
                             [](DLManagedTensor * self) { delete static_cast<Exported *>(self->manager_ctx); } };

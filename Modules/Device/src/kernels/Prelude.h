@@ -15,6 +15,7 @@
 // For more than 48 KB. The launch gives the size.
 #  define OM_LARGE_LOCAL_ARRAY(type, name, count) extern __shared__ type name[]
 #  define OM_UNROLL _Pragma("unroll")
+#  define OM_UNROLL_ON_GPU OM_UNROLL
 #  define OM_BEGIN_KERNELS
 #  define OM_END_KERNELS
 #  define Barrier() __syncthreads()
@@ -29,7 +30,6 @@
 #  define FloatBits __float_as_int
 #  define DoubleBits __double_as_longlong
 #  define DoubleFromBits __longlong_as_double
-#  define RoundToWhole rintf
 #  define ByteOf(word, index) __byte_perm(word, 0, 0x4440 + (index))
 #  define LoadOnce __ldcs
 #  define StoreOnce __stcs
@@ -59,6 +59,7 @@ typedef long Int64;
 #  define OM_LOCAL_ARRAY(type, name, count) __local type name[count]
 #  define OM_LARGE_LOCAL_ARRAY OM_LOCAL_ARRAY
 #  define OM_UNROLL _Pragma("unroll")
+#  define OM_UNROLL_ON_GPU OM_UNROLL
 #  define OM_BEGIN_KERNELS
 #  define OM_END_KERNELS
 #  define __restrict__ restrict
@@ -73,7 +74,6 @@ typedef long Int64;
 #  define Float2(x, y) ((float2)(x, y))
 #  define OM_VECTOR_LOOP(clauses)
 #  define FloatBits as_int
-#  define RoundToWhole rint
 #  define ByteOf(word, index) ((word) >> 8 * (index) & 0xff)
 #  define LoadOnce(address) (*(address))
 #  define StoreOnce(address, value) (*(address) = (value))
@@ -93,6 +93,8 @@ typedef long Int64;
 #  define OM_LOCAL
 #  define OM_LOCAL_ARRAY(type, name, count) type name[count]
 #  define OM_UNROLL _Pragma("GCC unroll 128")
+#  define OM_UNROLL_ON_GPU
+#  define ByteOf(word, index) ((word) >> 8 * (index) & 0xff)
 #  define OM_PRAGMA(text) _Pragma(#text)
 #  define OM_VECTOR_LOOP(clauses) OM_PRAGMA(omp simd clauses)
 #  define OM_BEGIN_KERNELS                                                                                             \
@@ -142,13 +144,6 @@ inline double
 DoubleFromBits(Int64 bits)
 {
   return BitCast<double>(bits);
-}
-
-/** Halves to even, for values from 0 to 2^23. Unlike std::rint, it needs no call on any x86. */
-inline float
-RoundToWhole(float value)
-{
-  return (value + 8388608.0f) - 8388608.0f;
 }
 
 inline void

@@ -9,21 +9,18 @@
 #define OM_NEEDS_DFT(size) ((size) == 16 || (size) == OM_VARIANT)
 #include "Butterflies.h"
 
-#define OM_PASTE(a, b) a##b
-#define OM_DFT(size) OM_PASTE(Dft, size)
-
 enum
 {
   Radix = OM_VARIANT,
   Length = 256 * Radix,
   Block = 16 * Radix,
   BlockPitch = OM_BLOCK_PITCH(Radix),
-  ColumnLines = OM_COLUMNS_PER_GROUP(Radix),
+  ColumnLines = OM_COLUMNS_PER_GROUP(Radix, OM_LOCAL_BYTES),
   ColumnPitch = OM_LINE_PITCH(Radix, ColumnLines),
-  ColumnItems = OM_COLUMN_GROUP_SIZE(Radix),
-  RowLines = OM_ROWS_PER_GROUP(Radix),
+  ColumnItems = OM_COLUMN_GROUP_SIZE(Radix, ColumnLines),
+  RowLines = OM_ROWS_PER_GROUP(Radix, OM_LOCAL_BYTES),
   RowPitch = OM_LINE_PITCH(Radix, RowLines),
-  RowItems = OM_ROW_GROUP_SIZE(Radix)
+  RowItems = OM_ROW_GROUP_SIZE(Radix, RowLines)
 };
 
 // A loop over butterflies whose bounds the compiler knows.
@@ -37,14 +34,11 @@ OM_FUNCTION void
 StoreRotated(const float * re, const float * im, int count, float turns, OM_LOCAL float2 * to, int step)
 {
   float2 twiddles[Radix > 16 ? Radix : 16];
-  float  cosine, sine;
-  CosSin(turns, &cosine, &sine);
   to[0] = Float2(re[0], im[0]);
   OM_UNROLL
   for (int k = 1; k < count; ++k)
   {
-    twiddles[k] = k == 1 ? Float2(cosine, sine) : Product(twiddles[k / 2], twiddles[k - k / 2]);
-    to[k * step] = Product(Float2(re[k], im[k]), twiddles[k]);
+    to[k * step] = Product(Float2(re[k], im[k]), NextTwiddle(twiddles, k, turns));
   }
 }
 
@@ -117,7 +111,7 @@ LoadFiltered(OM_GLOBAL const float2 * from,
 
 /** Transforms strip GroupY(). Forward, from the rows' transforms to the spectrum. Otherwise from the spectrum, filtered
  * for transform GroupX(), to the rows that the target needs. */
-OM_KERNEL_RESIDENT(ColumnItems, OM_COLUMN_GROUPS_RESIDENT(Radix))
+OM_KERNEL_RESIDENT(ColumnItems, OM_COLUMN_GROUPS_RESIDENT(Radix, ColumnItems))
 ColumnPass(OM_GLOBAL const float2 * __restrict__ in,
            OM_GLOBAL const float4 * __restrict__ heads,
            OM_GLOBAL const float2 * __restrict__ tails,
@@ -219,7 +213,7 @@ StoreRow(Rows rows, int store, int column, int width, const float * re, const fl
 
 /** Transforms the rows of group GroupX(). Forward, from the image to the strips. Otherwise from the strips of transform
  * GroupY() to the image. */
-OM_KERNEL_RESIDENT(RowItems, OM_ROW_GROUPS_RESIDENT(Radix))
+OM_KERNEL_RESIDENT(RowItems, OM_ROW_GROUPS_RESIDENT(Radix, RowItems))
 RowPass(OM_GLOBAL float2 * __restrict__ strips,
         OM_GLOBAL float * __restrict__ image,
         OM_GLOBAL const float4 * __restrict__ level,

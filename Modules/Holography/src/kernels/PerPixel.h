@@ -2,8 +2,8 @@
 #define kernels_PerPixel_h
 
 // What a GPU does to one element before and after the transforms, fused or not.
+#include "kernels/Complex.h"
 #include "kernels/Frame.h"
-#include "kernels/ScalarReal.h"
 #include "kernels/Transfer.h"
 
 OM_FUNCTION float2
@@ -11,12 +11,6 @@ SpectrumOf(float re, float im, Frame frame)
 {
   ToSpectrum(frame, &re, &im);
   return Float2(re, im);
-}
-
-OM_FUNCTION float2
-Product(float2 a, float2 b)
-{
-  return Float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
 OM_FUNCTION float2
