@@ -1,10 +1,6 @@
-#include "HostBytes.h"
 #include "ValueRange.h"
+#include "WideKernels.h"
 #include "omError.h"
-
-// After HostBytes.h, whose functions they call on the host.
-#include "kernels/Global.h"
-#include "kernels/Tiled.h"
 
 namespace itk::om
 {
@@ -60,7 +56,7 @@ public:
                  }
                  else
                  {
-                   stream.Launch(OM_KERNEL_OF(GlobalEqualizationProgram, VoteLevels),
+                   stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, VoteLevels),
                                  grid,
                                  input.buffer,
                                  mask.buffer,
@@ -100,7 +96,7 @@ public:
                 }
                 else
                 {
-                  stream.Launch(OM_KERNEL_OF(GlobalEqualizationProgram, MapLevels),
+                  stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, MapLevels),
                                 grid,
                                 input.buffer,
                                 table,
@@ -134,8 +130,9 @@ public:
                {
                  Tiling    tiling = boxOf(first, end, input, mask);
                  const int rows = whole.tileSize[1] * whole.tileSize[2];
-                 tiling.rowsPerGroup = isHost ? rows : std::max(DivideUp(rows, DivideUp(4096, tiles)), 8);
-                 stream.Launch(OM_KERNEL_OF(TiledEqualizationProgram, VoteTiles),
+                 const int parts = DivideUp(6 * stream.GetDevice().GetProperties().units, tiles);
+                 tiling.rowsPerGroup = isHost ? rows : 8 * DivideUp(rows, 8 * parts);
+                 stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, VoteTiles),
                                { tiles, DivideUp(rows, tiling.rowsPerGroup), HistogramGroupSize },
                                input.buffer,
                                mask.buffer,
@@ -145,23 +142,33 @@ public:
                                bool(m_Job.mask));
                });
 
-    const Buffer tables = m_Slicer.Main().Scratch(2, sizeof(float) * tiles * m_Levels.count);
-    m_Stream.Launch(OM_KERNEL_OF(TiledEqualizationProgram, MakeTileTables),
+    m_Stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MakeTileTables),
                     { tiles, 1, HistogramGroupSize },
                     counts,
-                    tables,
                     m_Levels,
                     whole);
+    Buffer tables = counts;
+    if (m_Bytes == 1)
+    {
+      const int cells = (whole.tiles[0] + 1) * (whole.tiles[1] + 1) * whole.tiles[2];
+      tables = m_Slicer.Main().Scratch(2, sizeof(unsigned) * cells * Bins);
+      m_Stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, PackTables),
+                      { cells, 1, HistogramGroupSize },
+                      counts,
+                      tables,
+                      whole);
+    }
 
     this->Map(layer,
               [&](Stream & stream, size_t first, size_t end, const View & input, const View & output)
               {
                 Tiling    tiling = boxOf(first, end, input, output);
                 const int rows = int((end - first) * (layer / m_Job.size[0]));
-                tiling.rowsPerGroup =
-                  isHost ? std::max(DivideUp(rows, 4 * stream.GetThreads()), 32) : DivideUp(2048, whole.size[0]);
-                stream.Launch(OM_KERNEL_OF(TiledEqualizationProgram, MapTiles),
-                              { DivideUp(rows, tiling.rowsPerGroup), 1, HistogramGroupSize },
+                const int blocks = DivideUp<int>(whole.size[0], BlockLength);
+                // A GPU needs a few thousand groups.
+                tiling.rowsPerGroup = isHost ? 64 : 8 * int(std::clamp<Int64>(Int64{ rows } * blocks >> 14, 1, 8));
+                stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MapTiles),
+                              { blocks * DivideUp(rows, tiling.rowsPerGroup), 1, HistogramGroupSize },
                               input.buffer,
                               tables,
                               output.buffer,

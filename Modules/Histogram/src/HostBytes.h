@@ -2,9 +2,10 @@
 #define HostBytes_h
 
 // The host's schedules for 8-bit pixels, which the kernels call in place of a GPU's.
-#include "kernels/Tiling.h"
+#include "kernels/Levels.h"
 
 #include <array>
+#include <optional>
 
 namespace itk::om
 {
@@ -26,16 +27,6 @@ private:
 
 void
 LookUpBytes(const unsigned char * input, int count, const unsigned char * table, unsigned char * output);
-
-/** MapTiles for the rows `first` to `end` of a 2D image. */
-void
-BlendBytes(const unsigned char * input,
-           const float *         tables,
-           unsigned char *       output,
-           const Levels &        levels,
-           const Tiling &        tiling,
-           int                   first,
-           int                   end);
 } // namespace itk::om
 
 #endif

@@ -3,7 +3,7 @@
 
 // Equalisation with one histogram: vote, accumulate, map. The votes go to several copies of the histogram, which keeps
 // groups apart and each count within 32 bits.
-#include "kernels/Levels.h"
+#include "kernels/Votes.h"
 
 OM_BEGIN_KERNELS
 
@@ -41,23 +41,14 @@ VoteLevels(OM_GLOBAL const void *          input,
 {
   const int first = GroupX() * run.chunk;
   const int length = ChunkLength(run, GroupX());
-  Ballot    ballot = { -1, 0 };
-  counts = CopyOf(counts, run, levels.count);
-#define OM_VOTE(name, Type) OM_VOTE_ROW(name, Type, length, run.input + first + x, run.mask + first + x)
-  OM_PIXEL_TYPES(OM_VOTE)
-#undef OM_VOTE
-  Vote(&ballot, counts, -2);
-}
-
-OM_FUNCTION Int64
-CountOf(OM_GLOBAL const unsigned * counts, int levels, int copies, int level)
-{
-  Int64 sum = 0;
-  for (int copy = 0; copy < copies; ++copy)
+  OM_LOCAL_ARRAY(unsigned, nearby, NearLevels);
+  Ballot ballot = OpenBallot(CopyOf(counts, run, levels.count), nearby, input, run.input + first, &levels);
+  OM_FOR_TEAMS (at, first, first + length, BlockLength)
   {
-    sum += counts[(size_t)copy * levels + level];
+    VoteBlock(
+      &ballot, input, run.input + at, mask, run.mask + at, masked, min(first + length - at, (int)BlockLength), &levels);
   }
-  return sum;
+  CloseBallot(&ballot);
 }
 
 /** The entry of a level with `rank` of the `ranked` pixels at or below it. Those of the lowest level are not ranked. */
@@ -116,9 +107,12 @@ Accumulate(OM_GLOBAL const unsigned * counts,
            OM_LOCAL Tally *           parts)
 {
   const int partLength = length / 16;
-  OM_FOR_ITEMS (i, length)
+  for (int copy = 0; copy < copies; ++copy)
   {
-    sums[i] = CountOf(counts, levels, copies, first + i);
+    OM_FOR_ITEMS (i, length)
+    {
+      sums[i] = (copy > 0 ? sums[i] : 0) + counts[(size_t)copy * levels + first + i];
+    }
   }
   Barrier();
   OM_FOR_ITEMS (part, 16)
@@ -135,15 +129,13 @@ Accumulate(OM_GLOBAL const unsigned * counts,
   Tally all = { 0, 0 };
   for (int part = 0; part < 16; ++part)
   {
+    OM_FOR_ITEMS (i, partLength)
+    {
+      sums[part * partLength + i] += all.sum;
+    }
     all = AddTallies(all, parts[part].sum, parts[part].lowest);
   }
-  OM_FOR_ITEMS (i, length)
-  {
-    for (int part = 0; part < i / partLength; ++part)
-    {
-      sums[i] += parts[part].sum;
-    }
-  }
+  Barrier();
   return all;
 }
 
@@ -177,9 +169,17 @@ MakeGlobalTable(OM_GLOBAL const unsigned * counts,
     before = block == GroupX() ? all.sum : before;
     all = AddTallies(all, blocks[block].sum, blocks[block].lowest);
   }
+  // In a small image most levels are empty, and have the entry before them.
+  Int64 sum = -1;
+  float entry = 0;
   OM_FOR_ITEMS (i, TableBlock)
   {
-    table[first + i] = GlobalEntry(&levels, first + i, before + sums[i] - all.lowest, all.sum - all.lowest);
+    if (sums[i] != sum || all.sum == all.lowest)
+    {
+      sum = sums[i];
+      entry = GlobalEntry(&levels, first + i, before + sum - all.lowest, all.sum - all.lowest);
+    }
+    table[first + i] = entry;
   }
 }
 
@@ -192,29 +192,21 @@ MapLevels(OM_GLOBAL const void * __restrict__ input,
 {
   const int first = GroupX() * run.chunk;
   const int length = ChunkLength(run, GroupX());
-#define OM_MAP(name, Type)                                                                                             \
-  if (levels.type == Pixel##name)                                                                                      \
-  {                                                                                                                    \
-    OM_GLOBAL const Type * from = (OM_GLOBAL const Type *)input + (run.input + first);                                 \
-    OM_GLOBAL Type *       to = (OM_GLOBAL Type *)output + (run.output + first);                                       \
-    OM_FOR_ITEMS (i, length)                                                                                           \
-    {                                                                                                                  \
-      const int level = Level##name(&levels, from[i]);                                                                 \
-      to[i] = level < 0 ? from[i] : Value##name(&levels, table[level]);                                                \
-    }                                                                                                                  \
+  OM_FOR_TEAMS (at, first, first + length, BlockLength)
+  {
+    const int count = min(first + length - at, (int)BlockLength);
+    int       found[PerItem];
+    float     entries[PerItem];
+    FindLevels(input, run.input + at, count, &levels, found);
+    OM_FOR_BLOCK (k, count)
+    {
+      entries[k] = table[max(found[k], 0)];
+    }
+    StoreEntries(input, run.input + at, output, run.output + at, count, &levels, found, entries);
   }
-  OM_PIXEL_TYPES(OM_MAP)
-#undef OM_MAP
 }
 
 // Bytes have kernels of their own, which take 16 at a time.
-
-/** Signed bytes are counted from -128. It is its own inverse. */
-OM_FUNCTION int
-LevelOfByte(const Levels * levels, int byte)
-{
-  return byte ^ (levels->lowest & 0xff);
-}
 
 OM_KERNEL(HistogramGroupSize)
 VoteBytes(OM_GLOBAL const unsigned char * input, OM_GLOBAL unsigned * counts, Levels levels, Run run)

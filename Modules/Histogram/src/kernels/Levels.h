@@ -38,6 +38,13 @@ typedef struct
   int      unchanged; // whether real pixels pass through
 } Levels;
 
+/** Halves to even, for values from 0 to 2^23. Unlike rint, it is quick on every processor. */
+OM_FUNCTION float
+RoundToWhole(float value)
+{
+  return (value + 8388608.0f) - 8388608.0f;
+}
+
 /** Orders floats as unsigned integers. */
 OM_FUNCTION unsigned
 FloatKey(float value)
@@ -75,9 +82,8 @@ OM_INTEGER_LEVELS(Int16, short)
 OM_FUNCTION int
 LevelFloat(const Levels * levels, float value)
 {
-  return isfinite(value) && !levels->unchanged
-           ? RealLevel(levels, (value * 0.5f - levels->floatHalfLowest) * levels->floatScale, value)
-           : -1;
+  const int level = RealLevel(levels, (value * 0.5f - levels->floatHalfLowest) * levels->floatScale, value);
+  return level | -((int)(value - value != 0) | levels->unchanged);
 }
 
 OM_FUNCTION float
@@ -91,7 +97,7 @@ OM_FUNCTION int
 LevelDouble(const Levels * levels, double value)
 {
   const double even = (value * 0.5f - DoubleFromBits(levels->halfLowest)) * DoubleFromBits(levels->scale);
-  return isfinite(value) && !levels->unchanged ? RealLevel(levels, (float)even, (float)value) : -1;
+  return RealLevel(levels, (float)even, (float)value) | -((int)((float)(value - value) != 0) | levels->unchanged);
 }
 
 OM_FUNCTION double
@@ -107,6 +113,19 @@ OM_FUNCTION bool
 HasRealPixels(const Levels * levels)
 {
   return levels->type == PixelFloat || levels->type == PixelDouble;
+}
+
+OM_FUNCTION bool
+HasBytes(const Levels * levels)
+{
+  return levels->type == PixelUInt8 || levels->type == PixelInt8;
+}
+
+/** Signed bytes are counted from -128. It is its own inverse. */
+OM_FUNCTION int
+LevelOfByte(const Levels * levels, int byte)
+{
+  return byte ^ (levels->lowest & 0xff);
 }
 
 /** The largest table entry. */
@@ -129,52 +148,6 @@ Divide(float a, float b)
 #endif
   return quotient;
 }
-
-/** Adds to a count that on the host no other group touches. */
-OM_FUNCTION void
-AddCount(OM_GLOBAL unsigned * count, unsigned votes)
-{
-#ifdef OM_HOST
-  *count += votes;
-#else
-  AtomicAdd(count, votes);
-#endif
-}
-
-/** An item's votes for one level in a row. On a GPU they are held back, so that a flat area is not a queue at one
- * count. */
-typedef struct
-{
-  int      level;
-  unsigned votes;
-} Ballot;
-
-OM_FUNCTION void
-Vote(Ballot * ballot, OM_GLOBAL unsigned * counts, int level)
-{
-  if (GroupSize() > 1 && level == ballot->level)
-  {
-    ++ballot->votes;
-    return;
-  }
-  if (ballot->level >= 0)
-  {
-    AddCount(counts + ballot->level, ballot->votes);
-  }
-  ballot->level = level;
-  ballot->votes = 1;
-}
-
-/** Votes for the pixels x = ItemId(), ... below `count`; `index` and `maskIndex` are expressions in x. */
-#define OM_VOTE_ROW(name, Type, count, index, maskIndex)                                                               \
-  if (levels.type == Pixel##name)                                                                                      \
-  {                                                                                                                    \
-    OM_FOR_ITEMS (x, count)                                                                                            \
-    {                                                                                                                  \
-      const int level = Level##name(&levels, ((OM_GLOBAL const Type *)input)[index]);                                  \
-      Vote(&ballot, counts, masked && !mask[maskIndex] ? -1 : level);                                                  \
-    }                                                                                                                  \
-  }
 
 OM_END_KERNELS
 

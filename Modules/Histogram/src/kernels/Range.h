@@ -35,28 +35,28 @@ FindRange(OM_GLOBAL const void *          input,
   leasts[ItemId()] = greatests[ItemId()] = 0;
   const int first = GroupX() * chunk;
   const int length = min(count - first, chunk);
-#define OM_RANGE(name, Type)                                                                                                  \
-  if (type == Pixel##name)                                                                                                    \
-  {                                                                                                                           \
-    OM_GLOBAL const Type * pixels = (OM_GLOBAL const Type *)input + (start + first);                                          \
-    const Type             highest = OM_IS_REAL(Type)                                                                         \
-                                       ? (Type)INFINITY                                                                       \
-                                       : (Type)((1 << (8 * (sizeof(Type) & 3) - ((Type) - 1 < 0 && !OM_IS_REAL(Type)))) - 1); \
-    const Type             lowest = (Type) - 1 < 0 ? (Type)(-highest - 1) : 0;                                                \
-    Type                   least = highest;                                                                                   \
-    Type                   greatest = lowest;                                                                                 \
-    OM_VECTOR_LOOP(reduction(min : least) reduction(max : greatest))                                                          \
-    OM_FOR_ITEMS (i, length)                                                                                                  \
-    {                                                                                                                         \
-      const Type value = pixels[i];                                                                                           \
-      const bool counted = value - value == 0 && (!masked || mask[maskStart + first + i]);                                    \
-      least = min(least, (Type)(counted ? value : highest));                                                                  \
-      greatest = max(greatest, (Type)(counted ? value : lowest));                                                             \
-    }                                                                                                                         \
-    leasts[ItemId()] =                                                                                                        \
-      Ordered(type == PixelDouble ? DoubleBits((double)least) : FloatBits((float)least), type == PixelDouble);                \
-    greatests[ItemId()] =                                                                                                     \
-      Ordered(type == PixelDouble ? DoubleBits((double)greatest) : FloatBits((float)greatest), type == PixelDouble);          \
+#define OM_RANGE(name, Type)                                                                                           \
+  if (type == Pixel##name)                                                                                             \
+  {                                                                                                                    \
+    OM_GLOBAL const Type * pixels = (OM_GLOBAL const Type *)input + (start + first);                                   \
+    const Type highest = OM_IS_REAL(Type)                                                                              \
+                           ? (Type)INFINITY                                                                            \
+                           : (Type)((1 << (8 * (sizeof(Type) & 3) - ((Type) - 1 < 0 && !OM_IS_REAL(Type)))) - 1);      \
+    const Type lowest = (Type) - 1 < 0 ? (Type)(-highest - 1) : 0;                                                     \
+    Type       least = highest;                                                                                        \
+    Type       greatest = lowest;                                                                                      \
+    OM_VECTOR_LOOP(reduction(min : least) reduction(max : greatest))                                                   \
+    OM_FOR_ITEMS (i, length)                                                                                           \
+    {                                                                                                                  \
+      const Type value = pixels[i];                                                                                    \
+      const bool counted = value - value == 0 && (!masked || mask[maskStart + first + i]);                             \
+      least = min(least, (Type)(counted ? value : highest));                                                           \
+      greatest = max(greatest, (Type)(counted ? value : lowest));                                                      \
+    }                                                                                                                  \
+    leasts[ItemId()] =                                                                                                 \
+      Ordered(type == PixelDouble ? DoubleBits((double)least) : FloatBits((float)least), type == PixelDouble);         \
+    greatests[ItemId()] =                                                                                              \
+      Ordered(type == PixelDouble ? DoubleBits((double)greatest) : FloatBits((float)greatest), type == PixelDouble);   \
   }
   OM_PIXEL_TYPES(OM_RANGE)
 #undef OM_RANGE

@@ -3,6 +3,7 @@
 
 // Contrast-limited equalisation: vote by tile, clip and accumulate, blend between the tiles' tables.
 #include "kernels/Tiling.h"
+#include "kernels/Votes.h"
 
 OM_BEGIN_KERNELS
 
@@ -27,83 +28,82 @@ VoteTiles(OM_GLOBAL const void *          input,
           Tiling                          tiling,
           int                             masked)
 {
-  const int  left = GroupX() % tiling.tiles[0] * tiling.tileSize[0];
-  const int  top = GroupX() / tiling.tiles[0] % tiling.tiles[1] * tiling.tileSize[1];
-  const int  front = GroupX() / tiling.tiles[0] / tiling.tiles[1] * tiling.tileSize[2];
-  const int  firstRow = GroupY() * tiling.rowsPerGroup;
-  const int  endRow = min(firstRow + tiling.rowsPerGroup, tiling.tileSize[1] * tiling.tileSize[2]);
-  const bool bytes = levels.type == PixelUInt8 && !masked;
-  counts += (size_t)GroupX() * levels.count;
+  const int left = GroupX() % tiling.tiles[0] * tiling.tileSize[0];
+  const int top = GroupX() / tiling.tiles[0] % tiling.tiles[1] * tiling.tileSize[1];
+  const int front = GroupX() / tiling.tiles[0] / tiling.tiles[1] * tiling.tileSize[2];
+  const int firstRow = GroupY() * tiling.rowsPerGroup;
+  const int endRow = min(firstRow + tiling.rowsPerGroup, tiling.tileSize[1] * tiling.tileSize[2]);
+  const int inside = max(0, min(tiling.tileSize[0], tiling.size[0] - left));
+  OM_LOCAL_ARRAY(unsigned, nearby, NearLevels);
+  const Int64 corner = ((Int64)max(tiling.first[2], min(front, tiling.end[2] - 1)) * tiling.size[1] +
+                        max(tiling.first[1], min(top, tiling.end[1] - 1))) *
+                         tiling.size[0] +
+                       Mirror(left, tiling.size[0]);
+  Ballot ballot = OpenBallot(counts + (size_t)GroupX() * levels.count, nearby, input, tiling.input + corner, &levels);
 #ifdef OM_HOST
-  ByteCounter counter;
-#else
-  OM_LOCAL_ARRAY(unsigned, shared, Bins);
-  shared[ItemId()] = 0;
-  Barrier();
-#endif
-  Ballot ballot = { -1, 0 };
-  for (int row = firstRow; row < endRow; ++row)
+  std::optional<ByteCounter> counter;
+  if (HasBytes(&levels) && !masked && inside >= 16)
   {
-    const int   y = Mirror(top + row % tiling.tileSize[1], tiling.size[1]);
-    const int   z = Mirror(front + row / tiling.tileSize[1], tiling.size[2]);
-    const bool  inBox = y >= tiling.first[1] && y < tiling.end[1] && z >= tiling.first[2] && z < tiling.end[2];
-    const Int64 start = ((Int64)z * tiling.size[1] + y) * tiling.size[0];
-    const int   width = inBox ? tiling.tileSize[0] : 0;
-    // Bytes within the image take a faster way.
-    const int fast = bytes ? max(0, min(width, tiling.size[0] - left)) : 0;
-    if (fast > 0)
+    counter.emplace();
+  }
+#endif
+  OM_FOR_TEAMS (row, firstRow, endRow, 1)
+  {
+    const int slice = tiling.tileSize[2] > 1 ? row / tiling.tileSize[1] : 0;
+    const int y = Mirror(top + row - slice * tiling.tileSize[1], tiling.size[1]);
+    const int z = Mirror(front + slice, tiling.size[2]);
+    if (y < tiling.first[1] || y >= tiling.end[1] || z < tiling.first[2] || z >= tiling.end[2])
     {
-      OM_GLOBAL const unsigned char * pixels = (OM_GLOBAL const unsigned char *)input + (tiling.input + start + left);
-#ifdef OM_HOST
-      counter.Count(pixels, fast);
-#else
-      OM_FOR_ITEMS (x, fast)
-      {
-        AtomicAdd(shared + pixels[x], 1u);
-      }
-#endif
+      continue;
     }
-#define OM_COLUMN (start + Mirror(left + fast + x, tiling.size[0]))
-#define OM_VOTE(name, Type) OM_VOTE_ROW(name, Type, width - fast, tiling.input + OM_COLUMN, tiling.mask + OM_COLUMN)
-    OM_PIXEL_TYPES(OM_VOTE)
-#undef OM_VOTE
-#undef OM_COLUMN
-  }
-  Vote(&ballot, counts, -2);
+    const Int64 start = ((Int64)z * tiling.size[1] + y) * tiling.size[0];
+    int         x = 0;
 #ifdef OM_HOST
-  counter.AddTo(counts, 0);
-#else
-  Barrier();
-  if (shared[ItemId()] > 0)
+    if (counter)
+    {
+      counter->Count(static_cast<const unsigned char *>(input) + (tiling.input + start + left), x = inside);
+    }
+#endif
+    // Mirrored columns are blocks of one.
+    for (int length = 0; x < tiling.tileSize[0]; x += length)
+    {
+      const Int64 at = start + Mirror(left + x, tiling.size[0]);
+      length = max(1, min(inside - x, (int)BlockLength));
+      VoteBlock(&ballot, input, tiling.input + at, mask, tiling.mask + at, masked, length, &levels);
+    }
+  }
+#ifdef OM_HOST
+  if (counter)
   {
-    AtomicAdd(counts + ItemId(), shared[ItemId()]);
+    counter->AddTo(ballot.counts, LevelOfByte(&levels, 0));
   }
 #endif
+  CloseBallot(&ballot);
 }
 
-/** The table of tile GroupX().
+/** Turns the counts of tile GroupX() into its table of floats.
  *
  * Whatever the number of levels, they are clipped in Bins bins, as OpenCV does it for bytes: the excess is spread
  * evenly, and its remainder one count at a time from bin 0. A bin's levels share what it keeps by their own counts. */
 OM_KERNEL(HistogramGroupSize)
-MakeTileTables(OM_GLOBAL const unsigned * counts, OM_GLOBAL float * tables, Levels levels, Tiling tiling)
+MakeTileTables(OM_GLOBAL unsigned * counts, Levels levels, Tiling tiling)
 {
   OM_LOCAL_ARRAY(int, bins, Bins);
   OM_LOCAL_ARRAY(int, starts, Bins + 1);
   OM_LOCAL_ARRAY(int, limit, 1);
   const int perBin = levels.count / Bins;
   counts += (size_t)GroupX() * levels.count;
-  tables += (size_t)GroupX() * levels.count;
   OM_FOR_ITEMS (bin, Bins)
   {
     int sum = 0;
     for (int i = 0; i < perBin; ++i)
     {
       sum += (int)counts[bin * perBin + i];
+      counts[bin * perBin + i] = sum;
     }
     bins[bin] = sum;
   }
-  Barrier();
+  GlobalBarrier();
   if (ItemId() == 0)
   {
     int area = 0;
@@ -134,100 +134,148 @@ MakeTileTables(OM_GLOBAL const unsigned * counts, OM_GLOBAL float * tables, Leve
   }
   Barrier();
   const float scale = Divide(TableRange(&levels), (float)starts[Bins]);
+  OM_FOR_TEAMS (bin, 0, perBin > 1 ? Bins : 0, 1)
+  {
+    const int            kept = min(bins[bin], limit[0]);
+    const float          keptShare = kept == bins[bin] ? 1 : Divide((float)kept, (float)bins[bin]);
+    const float          addedShare = Divide((float)(starts[bin + 1] - starts[bin] - kept), (float)perBin);
+    const float          start = (float)starts[bin];
+    const float          end = (float)starts[bin + 1];
+    OM_GLOBAL unsigned * within = counts + bin * perBin;
+    for (int i = ItemId() % TeamSize; i < perBin - 1; i += TeamSize)
+    {
+      within[i] = FloatBits(min(start + (float)(int)within[i] * keptShare + (float)(i + 1) * addedShare, end) * scale);
+    }
+  }
   OM_FOR_ITEMS (bin, Bins)
   {
-    const int   kept = min(bins[bin], limit[0]);
-    const float keptShare = kept == bins[bin] ? 1 : Divide((float)kept, (float)bins[bin]);
-    const float addedShare = Divide((float)(starts[bin + 1] - starts[bin] - kept), (float)perBin);
-    int         within = 0;
-    for (int i = 0; i + 1 < perBin; ++i)
-    {
-      within += (int)counts[bin * perBin + i];
-      tables[bin * perBin + i] =
-        min((float)starts[bin] + (float)within * keptShare + (float)(i + 1) * addedShare, (float)starts[bin + 1]) *
-        scale;
-    }
-    const float last = min((float)starts[bin + 1] * scale, TableRange(&levels));
-    tables[(bin + 1) * perBin - 1] = levels.type == PixelUInt8 || levels.type == PixelInt8 ? RoundToWhole(last) : last;
+    counts[(bin + 1) * perBin - 1] = FloatBits(min((float)starts[bin + 1] * scale, TableRange(&levels)));
   }
 }
 
-OM_FUNCTION float
-BlendPlane(OM_GLOBAL const float * tables, int levels, int tilesX, int level, Between x, Between y)
+/** For bytes: the four tables around cell GroupX() between tile centres, a byte each, so that one load serves a pixel.
+ */
+OM_KERNEL(HistogramGroupSize)
+PackTables(OM_GLOBAL const float * __restrict__ tables, OM_GLOBAL unsigned * __restrict__ packed, Tiling tiling)
 {
-  OM_GLOBAL const float * above = tables + y.before * tilesX * levels + level;
-  OM_GLOBAL const float * below = tables + y.after * tilesX * levels + level;
-  return OM_BLEND(OM_BLEND(above[x.before * levels], above[x.after * levels], x.weight, 1.0f),
-                  OM_BLEND(below[x.before * levels], below[x.after * levels], x.weight, 1.0f),
-                  y.weight,
-                  1.0f);
-}
-
-OM_FUNCTION float
-Blend(OM_GLOBAL const float * tables,
-      const Levels *          levels,
-      const Tiling *          tiling,
-      int                     level,
-      Between                 x,
-      Between                 y,
-      Between                 z)
-{
-  const int   plane = tiling->tiles[0] * tiling->tiles[1] * levels->count;
-  const float front = BlendPlane(tables + z.before * plane, levels->count, tiling->tiles[0], level, x, y);
-  if (z.before == z.after)
+  const int x = GroupX() % (tiling.tiles[0] + 1);
+  const int y = GroupX() / (tiling.tiles[0] + 1) % (tiling.tiles[1] + 1);
+  const int z = GroupX() / (tiling.tiles[0] + 1) / (tiling.tiles[1] + 1);
+  int       corners[4];
+  OM_UNROLL
+  for (int corner = 0; corner < 4; ++corner)
   {
-    return front;
+    const int column = max(0, min(x - 1 + corner % 2, tiling.tiles[0] - 1));
+    const int row = max(0, min(y - 1 + corner / 2, tiling.tiles[1] - 1));
+    corners[corner] = ((z * tiling.tiles[1] + row) * tiling.tiles[0] + column) * Bins;
   }
-  return OM_BLEND(
-    front, BlendPlane(tables + z.after * plane, levels->count, tiling->tiles[0], level, x, y), z.weight, 1.0f);
+  OM_FOR_ITEMS (level, Bins)
+  {
+    unsigned word = 0;
+    OM_UNROLL
+    for (int corner = 0; corner < 4; ++corner)
+    {
+      word |= (unsigned)(int)RoundToWhole(tables[corners[corner] + level]) << 8 * corner;
+    }
+    packed[GroupX() * Bins + level] = word;
+  }
 }
 
-/** A group maps rowsPerGroup rows of the box. */
+/** An item's columns: where their tables start within a row of tiles or cells, and the weight of the one after. */
+typedef struct
+{
+  int   before[PerItem];
+  int   after[PerItem];
+  float weight[PerItem];
+} Columns;
+
+OM_FUNCTION float
+Blend(float before, float after, float weight)
+{
+  return before * (1.0f - weight) + after * weight;
+}
+
+/** The entries of a block, blended between the tiles of plane z. */
+OM_FUNCTION void
+BlendPlane(OM_GLOBAL const void * tables,
+           const Levels *         levels,
+           const Tiling *         tiling,
+           const Columns *        x,
+           Between                y,
+           int                    z,
+           int                    length,
+           const int *            found,
+           float *                entries)
+{
+  if (HasBytes(levels))
+  {
+    OM_GLOBAL const unsigned * cells =
+      (OM_GLOBAL const unsigned *)tables + (z * (tiling->tiles[1] + 1) + y.cell) * (tiling->tiles[0] + 1) * Bins;
+    OM_FOR_BLOCK (k, length)
+    {
+      const unsigned word = cells[x->before[k] + found[k]];
+      entries[k] = Blend(Blend((float)(int)ByteOf(word, 0), (float)(int)ByteOf(word, 1), x->weight[k]),
+                         Blend((float)(int)ByteOf(word, 2), (float)(int)ByteOf(word, 3), x->weight[k]),
+                         y.weight);
+    }
+    return;
+  }
+  const int               row = tiling->tiles[0] * levels->count;
+  OM_GLOBAL const float * above = (OM_GLOBAL const float *)tables + (z * tiling->tiles[1] + y.before) * row;
+  OM_GLOBAL const float * below = above + (y.after - y.before) * row;
+  OM_FOR_BLOCK (k, length)
+  {
+    const int before = x->before[k] + max(found[k], 0);
+    const int after = x->after[k] + max(found[k], 0);
+    entries[k] = Blend(
+      Blend(above[before], above[after], x->weight[k]), Blend(below[before], below[after], x->weight[k]), y.weight);
+  }
+}
+
+/** A group maps one block of columns in rowsPerGroup rows of the box, and so keeps to a few tables. */
 OM_KERNEL(HistogramGroupSize)
 MapTiles(OM_GLOBAL const void * __restrict__ input,
-         OM_GLOBAL const float * __restrict__ tables,
+         OM_GLOBAL const void * __restrict__ tables,
          OM_GLOBAL void * __restrict__ output,
          Levels levels,
          Tiling tiling)
 {
+  const int blocks = (tiling.size[0] + BlockLength - 1) / BlockLength;
+  const int left = GroupX() % blocks * BlockLength;
+  const int length = min(tiling.size[0] - left, (int)BlockLength);
   const int height = tiling.end[1] - tiling.first[1];
-  const int firstRow = GroupX() * tiling.rowsPerGroup;
-  const int endRow = min(firstRow + tiling.rowsPerGroup, height * (tiling.end[2] - tiling.first[2]));
-#ifdef OM_HOST
-  if (levels.type == PixelUInt8 && tiling.size[2] == 1 && tiling.tiles[2] == 1)
+  const int depth = tiling.end[2] - tiling.first[2];
+  const int firstRow = GroupX() / blocks * tiling.rowsPerGroup;
+  Columns   columns;
+  OM_FOR_BLOCK (k, length)
   {
-    BlendBytes(static_cast<const unsigned char *>(input),
-               tables,
-               static_cast<unsigned char *>(output),
-               levels,
-               tiling,
-               tiling.first[1] + firstRow,
-               tiling.first[1] + endRow);
-    return;
+    const Between x = Locate(&tiling, 0, left + BlockIndex(k, length));
+    columns.before[k] = (HasBytes(&levels) ? x.cell : x.before) * levels.count;
+    columns.after[k] = x.after * levels.count;
+    columns.weight[k] = x.weight;
   }
-#endif
-  for (int row = firstRow; row < endRow; ++row)
+  OM_FOR_TEAMS (row, firstRow, min(firstRow + tiling.rowsPerGroup, height * depth), 1)
   {
-    const int     y = tiling.first[1] + row % height;
-    const int     z = tiling.first[2] + row / height;
+    const int     slice = depth > 1 ? row / height : 0;
+    const int     y = tiling.first[1] + row - slice * height;
+    const int     z = tiling.first[2] + slice;
     const Between alongY = Locate(&tiling, 1, y);
     const Between alongZ = Locate(&tiling, 2, z);
-    const Int64   start = ((Int64)z * tiling.size[1] + y) * tiling.size[0];
-#define OM_MAP(name, Type)                                                                                             \
-  if (levels.type == Pixel##name)                                                                                      \
-  {                                                                                                                    \
-    OM_GLOBAL const Type * from = (OM_GLOBAL const Type *)input + (tiling.input + start);                              \
-    OM_GLOBAL Type *       to = (OM_GLOBAL Type *)output + (tiling.output + start);                                    \
-    OM_FOR_ITEMS (x, tiling.size[0])                                                                                   \
-    {                                                                                                                  \
-      const int level = Level##name(&levels, from[x]);                                                                 \
-      to[x] = level < 0                                                                                                \
-                ? from[x]                                                                                              \
-                : Value##name(&levels, Blend(tables, &levels, &tiling, level, Locate(&tiling, 0, x), alongY, alongZ)); \
-    }                                                                                                                  \
-  }
-    OM_PIXEL_TYPES(OM_MAP)
-#undef OM_MAP
+    const Int64   start = ((Int64)z * tiling.size[1] + y) * tiling.size[0] + left;
+    int           found[PerItem];
+    float         entries[PerItem];
+    FindLevels(input, tiling.input + start, length, &levels, found);
+    BlendPlane(tables, &levels, &tiling, &columns, alongY, alongZ.before, length, found, entries);
+    if (alongZ.before != alongZ.after)
+    {
+      float behind[PerItem];
+      BlendPlane(tables, &levels, &tiling, &columns, alongY, alongZ.after, length, found, behind);
+      OM_FOR_BLOCK (k, length)
+      {
+        entries[k] = Blend(entries[k], behind[k], alongZ.weight);
+      }
+    }
+    StoreEntries(input, tiling.input + start, output, tiling.output + start, length, &levels, found, entries);
   }
 }
 

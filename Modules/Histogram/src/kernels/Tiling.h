@@ -27,6 +27,7 @@ typedef struct
 {
   int   before;
   int   after;
+  int   cell;   // between the centres, from 0 before the first
   float weight; // of the one after
 } Between;
 
@@ -37,12 +38,10 @@ Locate(const Tiling * tiling, int axis, int index)
   const int     tile = position < 0 ? -1 : (int)position;
   const Between between = { max(0, min(tile, tiling->tiles[axis] - 1)),
                             min(tile + 1, tiling->tiles[axis] - 1),
+                            min(tile + 1, tiling->tiles[axis]),
                             position - (float)tile };
   return between;
 }
-
-/** For floats, and for the host's vectors of them. */
-#define OM_BLEND(before, after, weight, one) ((before) * ((one) - (weight)) + (after) * (weight))
 
 OM_END_KERNELS
 
