@@ -133,8 +133,8 @@ WriteReport(const SpeckleReport & report, std::ostream & out)
                   { "Renewals of the reference", std::to_string(digest.renewals) },
                   { "Gauge length (" + last.unit + ")", Rounded(report.gaugeLength) } });
 
-  const Maps                            maps(report);
-  Plot                                  failures = maps.Paint([&](size_t point)
+  const Maps maps(report);
+  Plot failures = maps.Paint([&](size_t point)
                              { return last.statuses[point] ? CategoryColour(last.statuses[point] - 1) : Colour{}; });
   std::vector<std::vector<std::string>> causes{
     { "Status", "Points in frame " + std::to_string(shown), "In all frames" }

@@ -1,6 +1,6 @@
 set(src ${CMAKE_CURRENT_LIST_DIR}/src)
-foreach(name Bench Comparer Features FieldFill Guide HostKernels PointSearch PoorFits Refiner Searcher Seeding SpeckleEngine
-             SpeckleEnums Strain Tracker TrackerState)
+foreach(name Bench Comparer Features FieldFill Guide GuideGrowth GuideSites HostKernels PointSearch PoorFits Refiner
+             Searcher Seeding SpeckleEngine SpeckleEnums Strain Tracker TrackerState)
   target_sources(OpticalMetrology PRIVATE ${src}/${name}.cxx)
 endforeach()
 target_include_directories(OpticalMetrology PRIVATE ${src})

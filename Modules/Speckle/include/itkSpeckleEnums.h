@@ -53,6 +53,6 @@ extern OpticalMetrology_EXPORT std::ostream &
                                operator<<(std::ostream & out, SpeckleEnums::Status value);
 extern OpticalMetrology_EXPORT std::ostream &
                                operator<<(std::ostream & out, SpeckleEnums::Strain value);
-} // namespace itk
+                               } // namespace itk
 
 #endif

@@ -90,6 +90,10 @@ private:
   std::vector<size_t>
   Solve(const Comparer & comparer, const std::vector<size_t> & nodes, std::vector<Plan> & plans);
 
+  /** Extends a wave to the untried nodes up to `reach` cells from its sources, each at most once. */
+  void
+  AddLeaps(int reach, std::vector<size_t> & wave, std::vector<Plan> & plans, std::vector<char> & leapt);
+
   void
   Grow(const Comparer & comparer, std::vector<size_t> fresh);
 

@@ -164,6 +164,10 @@ SpeckleEngine::LayGrid(const Job & job, const std::array<long long, 3> & start)
     }
     grid.count[axis] = 1 + room / grid.step;
   }
+  if (const size_t points = Sites(grid).Size(); points > 1 << 28)
+  {
+    Fail("The grid has ", points, " points; the limit is 2^28. Choose a larger step.");
+  }
   return grid;
 }
 

@@ -1,6 +1,7 @@
 // What a series needs in order to go on in another process, as bytes. A change here needs a new format version.
 #include "Tracker.h"
 #include "omArchive.h"
+#include "omSeal.h"
 
 namespace itk::om
 {
@@ -84,13 +85,14 @@ Tracker::Save()
 {
   ArchiveWriter archive;
   this->Exchange(archive);
-  return std::move(archive.bytes);
+  return Seal(archive.bytes);
 }
 
 void
 Tracker::Restore(std::string_view saved)
 {
-  ArchiveReader archive(saved, "The saved series is damaged, or of other images or settings, or of a later version.");
+  ArchiveReader archive(Unseal(saved).value_or(""),
+                        "The saved series is damaged, or of other images or settings, or of a later version.");
   this->Exchange(archive);
 }
 } // namespace itk::om

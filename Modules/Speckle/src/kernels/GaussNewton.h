@@ -15,7 +15,7 @@ typedef struct
   float spread;             ///< the variance of one component of the displacement, for a residual variance of 1
   float moments[Dimension]
                [1 + 2 * Dimension]; ///< of each gradient component's square: by 1, by each offset and its square
-  int status;
+  int   status;
 } Normals;
 
 OM_FUNCTION int
