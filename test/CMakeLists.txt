@@ -44,6 +44,8 @@ om_add_pytest(reports cpu)
 om_add_pytest(slicer cpu)
 om_add_pytest(accuracy cpu)
 om_add_pytest(files cpu)
+om_add_pytest(damaged_input cpu)
+om_add_pytest(properties cpu cuda opencl)
 om_add_pytest(simulation cpu)
 
 add_test(NAME installed_example

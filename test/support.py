@@ -35,7 +35,7 @@ def missing_device(name):
 
 def read_table(text):
     names = text.split("\n", 1)[0].split(",")
-    dtype = [(name, "U16" if name == "status" else float) for name in names]
+    dtype = [(name, "U16" if name in ("status", "unit") else float) for name in names]
     rows = text.split("\n", 1)[1]
     return np.loadtxt(io.StringIO(rows), dtype=dtype, delimiter=",", ndmin=1) if rows else np.empty(0, dtype)
 

@@ -8,6 +8,7 @@
 #include "SpeckleReport.h"
 #include "Table.h"
 #include "omArchive.h"
+#include "omSystem.h"
 
 #include <numeric>
 

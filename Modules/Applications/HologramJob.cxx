@@ -69,11 +69,11 @@ HologramJob::EstimateSecondsOnCpu() const
   constexpr double secondsPerVoxel = 3e-9; // on one thread
   const auto       size = m_Example->GetBufferedRegion().GetSize();
   const Optics     optics{ { int(size[0]), int(size[1]) },
-                       m_Settings.pitch,
-                       m_Settings.wavelength / m_Settings.refractiveIndex };
-  const double     planes = m_Settings.planes > 0
-                              ? m_Settings.planes
-                              : (m_Settings.depths[1] - m_Settings.depths[0]) / optics.PlaneSpacing(m_Settings.depths[0]);
+                           m_Settings.pitch,
+                           m_Settings.wavelength / m_Settings.refractiveIndex };
+  const double planes = m_Settings.planes > 0
+                          ? m_Settings.planes
+                          : (m_Settings.depths[1] - m_Settings.depths[0]) / optics.PlaneSpacing(m_Settings.depths[0]);
   return secondsPerVoxel * planes * double(size[0] * size[1] * m_Frames.size()) / omp_get_max_threads();
 }
 

@@ -31,11 +31,11 @@ ParseQuantity(const std::string & text, const std::map<std::string, int> & expon
   // Rounded to 15 digits, so that one length gives one double in every unit.
   std::array<char, 32> digits{};
   const char *         end = std::to_chars(digits.data(),
-                                   digits.data() + digits.size(),
-                                   value * std::pow(10.0, unit->second),
-                                   std::chars_format::scientific,
-                                   14)
-                       .ptr;
+                                           digits.data() + digits.size(),
+                                           value * std::pow(10.0, unit->second),
+                                           std::chars_format::scientific,
+                                           14)
+                               .ptr;
   std::from_chars(digits.data(), end, value);
   return value;
 }

@@ -3,6 +3,7 @@
 #include "ImageFiles.h"
 #include "ParticleSeries.h"
 #include "itkHologramAutofocus.h"
+#include "omSystem.h"
 
 namespace itk::om
 {
@@ -99,10 +100,10 @@ Reconstruct(const HologramSettings & settings, Invocation & invocation)
                           settings.frameInterval,
                           settings.resume });
   std::array    files{ OutputIfNamed(others[0]),
-                    OutputIfNamed(others[1]),
-                    OutputIfNamed(others[2]),
-                    OutputIfNamed(others[3]),
-                    OutputIfNamed(others[4]) };
+                       OutputIfNamed(others[1]),
+                       OutputIfNamed(others[2]),
+                       OutputIfNamed(others[3]),
+                       OutputIfNamed(others[4]) };
   auto & [stack, focusImage, depthMap, markups, report] = files;
   for (const std::string & name : { settings.stack, settings.depthMap })
   {

@@ -106,6 +106,22 @@ OutputFile::Close()
 }
 
 void
+OutputFile::VerifyRoom() const
+{
+  for (const fs::directory_entry & draft : fs::directory_iterator(m_Folder))
+  {
+    const auto    length = draft.file_size();
+    std::ofstream probe(draft.path(), std::ios::binary | std::ios::app);
+    probe << std::string(size_t{ 64 } << 10, '-');
+    if (probe.close(); !probe)
+    {
+      Fail("Cannot write ", m_Path.string(), ": ", std::strerror(errno), ".");
+    }
+    fs::resize_file(draft, length);
+  }
+}
+
+void
 OutputFile::Commit()
 {
   this->Close();

@@ -49,6 +49,10 @@ public:
   void
   Close();
 
+  /** Throws unless every file of the draft can still grow, which none can after it met a full disk or a quota. */
+  void
+  VerifyRoom() const;
+
   /** Closes it too. */
   void
   Commit();

@@ -7,10 +7,6 @@
 #include <future>
 #include <omp.h>
 
-#ifdef __GLIBC__
-#  include <malloc.h>
-#endif
-
 namespace itk::om
 {
 namespace
@@ -142,16 +138,6 @@ RunLanes(size_t first, size_t end, int lanes, const Reading & read)
   }
 }
 } // namespace
-
-void
-PrepareHeapForFrames([[maybe_unused]] bool recycle)
-{
-#ifdef __GLIBC__
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, recycle ? 32 << 20 : 256 << 10);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-#endif
-}
 
 void
 RunOverlapped(size_t first, size_t end, size_t lanes, const Reading & read)

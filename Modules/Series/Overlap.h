@@ -5,12 +5,6 @@
 
 namespace itk::om
 {
-/** Frames come and go in every thread, and by default glibc's heap then grows with the series. With `recycle` their
- * memory is used again, which saves page faults that take longer than a GPU's work. Otherwise it goes back to the
- * system. */
-void
-PrepareHeapForFrames(bool recycle);
-
 // A frame's way through a series: each stage returns the next.
 using Writing = std::function<void()>;
 using Computing = std::function<Writing(size_t lane)>;

@@ -1,5 +1,7 @@
 #include "Raster.h"
 
+#include "omError.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -67,7 +69,18 @@ Raster::Like(PixelType otherType, unsigned int otherChannels) const
   result.type = otherType;
   result.channels = otherChannels;
   result.values = {};
-  Device::Get(Backend::Host).Reserve(result.values, this->CountPixels() * otherChannels * BytesPerPixel(otherType));
+  if (1.0 * size[0] * size[1] * size[2] > 0x1p36)
+  {
+    Fail("An image of ", size, " pixels is too large; the limit is 2^36.");
+  }
+  try
+  {
+    Device::Get(Backend::Host).Reserve(result.values, this->CountPixels() * otherChannels * BytesPerPixel(otherType));
+  }
+  catch (const ExceptionObject &)
+  {
+    Fail("An image of ", size, " pixels is too large for the memory.");
+  }
   return result;
 }
 

@@ -44,7 +44,7 @@ struct Raster
   bool
   HasGeometryOf(const Raster & other) const;
 
-  /** The same geometry, with undefined values. */
+  /** The same geometry, with undefined values. Throws if that is too large. */
   Raster
   Like(PixelType otherType, unsigned int otherChannels = 1) const;
 

@@ -4,9 +4,9 @@
 #include "UsageError.h"
 #include "itksys/SystemTools.hxx"
 #include "omArchive.h"
+#include "omSeal.h"
 
 #include <iomanip>
-#include <zlib.h>
 
 namespace itk::om
 {
@@ -14,28 +14,21 @@ namespace
 {
 namespace fs = std::filesystem;
 
-// The checkpoint is this line, a CRC-32 and the archive of LoadCheckpoint(). A change there, or to what the programs
-// put into the journal, needs a new version.
+// The checkpoint is this line and the sealed archive of LoadCheckpoint(). An entry of the journal is a length and the
+// sealed archive of Done(). A change there, or to what the programs put into them, needs a new version.
 constexpr std::string_view header = "OpticalMetrology checkpoint 1\n";
-
-uint32_t
-Checksum(std::string_view bytes, uint32_t before = 0)
-{
-  return crc32_z(before, reinterpret_cast<const Bytef *>(bytes.data()), bytes.size());
-}
+constexpr const char *     damaged = "Cannot resume: the saved state is damaged. Run without --resume to start again.";
 
 std::string
 FingerprintOf(const std::vector<std::string> & paths)
 {
-  uint32_t sum = 0;
+  ArchiveWriter facts;
   for (const std::string & path : paths)
   {
     std::error_code ignored;
-    ArchiveWriter   facts;
     facts(path, fs::file_size(path, ignored), fs::last_write_time(path, ignored).time_since_epoch().count());
-    sum = Checksum(facts.bytes, sum);
   }
-  return std::to_string(sum);
+  return Digest(facts.bytes);
 }
 
 std::string
@@ -108,14 +101,10 @@ SeriesOutputs::LoadCheckpoint()
   {
     Fail("Cannot resume: the saved state is damaged, or has a later format version.", advice);
   }
-  ArchiveReader         archive(std::string_view(bytes).substr(header.size()),
-                        "Cannot resume: the saved state is damaged." + advice);
-  uint32_t              sum = 0;
+  ArchiveReader         archive(Unseal(std::string_view(bytes).substr(header.size())).value_or(""), damaged);
   std::string           settings;
   std::string           fingerprint;
   std::vector<uint64_t> lengths;
-  archive(sum);
-  archive.Expect(sum == Checksum(std::string_view(bytes).substr(header.size() + sizeof(sum))));
   archive(settings, fingerprint, m_Next, m_Skipped, m_JournalBytes, lengths, m_SavedState);
   if (settings != m_Description.settings)
   {
@@ -143,15 +132,15 @@ SeriesOutputs::Replay(const std::function<void(size_t, std::string_view)> & repl
   std::ifstream journal(m_Folder / "journal", std::ios::binary);
   for (uint64_t at = 0; at < m_JournalBytes;)
   {
-    std::array<uint64_t, 3> head{}; // the frame, and its record's length and checksum
-    journal.read(reinterpret_cast<char *>(&head), sizeof(head));
-    std::string record(std::min(head[1], m_JournalBytes), '\0');
-    if (!journal.read(record.data(), std::streamsize(record.size())) || Checksum(record) != head[2])
-    {
-      Fail("Cannot resume: the saved state is damaged. Run without --resume to start again.");
-    }
-    replay(head[0], record);
-    at += sizeof(head) + record.size();
+    uint64_t length = 0;
+    journal.read(reinterpret_cast<char *>(&length), sizeof(length));
+    std::string entry(std::min(length, m_JournalBytes), '\0');
+    journal.read(entry.data(), std::streamsize(entry.size()));
+    uint64_t    frame = 0;
+    std::string record;
+    ArchiveReader(Unseal(entry).value_or(""), damaged)(frame, record);
+    replay(frame, record);
+    at += sizeof(length) + entry.size();
   }
 }
 
@@ -188,10 +177,12 @@ SeriesOutputs::Done(const std::string & cells, const std::string & record)
 {
   if (m_Summary)
   {
-    ArchiveWriter head;
-    head(m_Next, uint64_t{ record.size() }, uint64_t{ Checksum(record) });
-    m_Journal << head.bytes << record;
-    m_JournalBytes += head.bytes.size() + record.size();
+    ArchiveWriter contents;
+    contents(m_Next, record);
+    ArchiveWriter entry;
+    entry(Seal(contents.bytes));
+    m_Journal << entry.bytes;
+    m_JournalBytes += entry.bytes.size();
   }
   this->EndFrame("done", cells, "");
 }
@@ -220,10 +211,8 @@ SeriesOutputs::Checkpoint(const std::string & state)
   }
   ArchiveWriter archive;
   archive(m_Description.settings, m_Fingerprint, m_Next, m_Skipped, m_JournalBytes, lengths, state);
-  ArchiveWriter sum;
-  sum(Checksum(archive.bytes));
   std::ofstream file(m_Folder / "next", std::ios::binary);
-  if (!m_Journal.flush() || !(file << header << sum.bytes << archive.bytes).flush())
+  if (!m_Journal.flush() || !(file << header << Seal(archive.bytes)).flush())
   {
     Fail("Cannot write to ", m_Folder.string(), ": ", std::strerror(errno), ".");
   }

@@ -36,22 +36,28 @@ Field(const Tiff & tiff, uint32_t tag)
 bool
 ReadTiles(const Tiff & tiff, const Raster & page)
 {
-  const size_t      pixelBytes = page.channels * BytesPerPixel(page.type);
-  const size_t      width = Field<uint32_t>(tiff, TIFFTAG_TILEWIDTH);
-  const size_t      height = Field<uint32_t>(tiff, TIFFTAG_TILELENGTH);
-  std::vector<char> tile(TIFFTileSize(tiff.get()));
+  const size_t pixelBytes = page.channels * BytesPerPixel(page.type);
+  const size_t width = Field<uint32_t>(tiff, TIFFTAG_TILEWIDTH);
+  const size_t height = Field<uint32_t>(tiff, TIFFTAG_TILELENGTH);
+  Raster       tile = page;
+  tile.size = { width, height, 1 };
+  tile = tile.Like(page.type, page.channels);
+  if (width * height == 0 || size_t(TIFFTileSize(tiff.get())) != width * height * pixelBytes)
+  {
+    return false;
+  }
   for (size_t top = 0; top < page.size[1]; top += height)
   {
     for (size_t left = 0; left < page.size[0]; left += width)
     {
-      if (TIFFReadTile(tiff.get(), tile.data(), left, top, 0, 0) < 0)
+      if (TIFFReadTile(tiff.get(), tile.values.memory.get(), left, top, 0, 0) < 0)
       {
         return false;
       }
       for (size_t y = top; y < std::min<size_t>(top + height, page.size[1]); ++y)
       {
         std::memcpy(page.values.As<char>() + (y * page.size[0] + left) * pixelBytes,
-                    &tile[(y - top) * width * pixelBytes],
+                    tile.values.As<char>() + (y - top) * width * pixelBytes,
                     std::min(width, page.size[0] - left) * pixelBytes);
       }
     }
@@ -123,8 +129,8 @@ ReadTiffPage(const std::string & path, uint64_t offset)
   Raster page;
   page.size = { Field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH), Field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), 1 };
   page = plain ? page.Like(type->second, channels) : page.Like(PixelType::UInt8, 4);
-  if (!(!plain ? TIFFReadRGBAImageOriented(
-                   tiff.get(), page.size[0], page.size[1], page.values.As<uint32_t>(), ORIENTATION_TOPLEFT, 1)
+  if (!(!plain                    ? TIFFReadRGBAImageOriented(
+                                      tiff.get(), page.size[0], page.size[1], page.values.As<uint32_t>(), ORIENTATION_TOPLEFT, 1)
         : TIFFIsTiled(tiff.get()) ? ReadTiles(tiff, page)
                                   : ReadRows(tiff, page)))
   {

@@ -157,6 +157,9 @@ def test_a_saved_series_goes_on_in_python():
     first.Update()
     second.ResumeSeries(first.SaveSeries())
     assert second.GetTable()["u"] == pytest.approx(2, abs=1e-3) and second.GetNumberOfEvaluations() == 0
-    second.ResumeSeries(first.SaveSeries()[:-9])
-    with pytest.raises(RuntimeError, match="damaged"):
-        second.Update()
+    saved = first.SaveSeries()
+    flipped = (saved[:at] + bytes([saved[at] ^ 4]) + saved[at + 1 :] for at in range(0, len(saved), 997))
+    for damaged in saved[:-9], saved[:5], *flipped:
+        second.ResumeSeries(damaged)
+        with pytest.raises(RuntimeError, match="damaged"):
+            second.Update()

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import subprocess
 
 import cv2
 import nrrd
@@ -137,6 +138,16 @@ def test_compiled_kernels_are_cached_privately_and_survive_corruption(tmp_path, 
     assert equalize()[1] == first
     entry.write_bytes(entry.read_bytes()[:-100])
     assert equalize()[1] != first
+
+    entry.unlink()
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    commands = [("EqualizeHistogram", source, tmp_path / f"{name}.png", "--device", device) for name in "abc"]
+    assert [process.wait() for process in [subprocess.Popen(command, env=environment) for command in commands]] == [
+        0
+    ] * 3
+    together = entry.stat().st_ino
+    assert equalize()[1] == together
+    assert all(np.array_equal(read(command[2]), read(tmp_path / "out.png")) for command in commands)
 
 
 def test_every_real_image_keeps_its_size_and_geometry(data, tmp_path, device):

@@ -115,6 +115,14 @@ TYPED_TEST(ParticleFilter, CopesWithMoreCandidatesThanCells)
   EXPECT_EQ(Table(filter), first);
 }
 
+TYPED_TEST(ParticleFilter, WorksAgainAfterRunningOutOfMemory)
+{
+  const auto hologram = Simulate({}, 5);
+  const auto make = [&] { return NewFilter<Particles<TypeParam, Picture>>(hologram, 15, 75, 0); };
+  const auto filter = make();
+  ExpectRecoveryFromEachShortage<TypeParam>(filter, [&] { EXPECT_EQ(Table(filter), Table(make())); });
+}
+
 TEST(ParticleErrors, NameTheValueAndTheCause)
 {
   using Filter = Particles<Cpu, Picture>;

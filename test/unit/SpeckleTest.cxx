@@ -135,6 +135,12 @@ TYPED_TEST(SpeckleTest, AbortsAndRunsAgain)
   EXPECT_EQ(this->filter->GetStatusImage()->GetBufferedRegion().GetSize(), itk::MakeSize(40, 33));
 }
 
+TYPED_TEST(SpeckleTest, WorksAgainAfterRunningOutOfMemory)
+{
+  this->filter->SetStep(4);
+  ExpectRecoveryFromEachShortage<TypeParam>(this->filter, [&] { EXPECT_NEAR(this->FirstShift(), 1.58, 0.01); });
+}
+
 TYPED_TEST(SpeckleTest, ErrorsNameTheirCause)
 {
   this->moving->SetSpacing(2);

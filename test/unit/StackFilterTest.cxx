@@ -180,6 +180,14 @@ TYPED_TEST(StackFilter, RefusesAnImageThatIsNoIntensityAndThenWorks)
   EXPECT_LT(LargestDifference(Result(filter), std::vector<double>(size_t{ 40 } * 40 * 3, 1)), 1e-6);
 }
 
+TYPED_TEST(StackFilter, WorksAgainAfterRunningOutOfMemory)
+{
+  const auto make = [] { return NewFilter<AngularSpectrum<TypeParam, Picture>>(RandomHologram(90, 70), 5, 30, 6); };
+  const auto filter = make();
+  ExpectRecoveryFromEachShortage<TypeParam>(
+    filter, [&] { EXPECT_LT(LargestDifference(Result(filter), Result(make())), 1e-5); });
+}
+
 TYPED_TEST(StackFilter, ReportsProgressAndAborts)
 {
   const auto         filter = NewFilter<Wavelet<TypeParam, Picture>>(RandomHologram(200, 200), 5, 40, 60);

@@ -107,6 +107,25 @@ FailsWith(const TPointer & filter, const std::string & words)
   }
   return testing::AssertionFailure() << "no exception";
 }
+/** Lets a new filter fail at ever larger allocations, and calls `check` once the device is large enough. */
+template <typename TBackend, typename TPointer, typename TCheck>
+void
+ExpectRecoveryFromEachShortage(const TPointer & filter, const TCheck & check)
+{
+  if (TBackend::backend == itk::om::Backend::Host)
+  {
+    GTEST_SKIP() << "the host has no limit";
+  }
+  auto & device = itk::om::Device::Get(TBackend::backend);
+  size_t limit = 1000;
+  for (device.SetMemoryLimit(limit); FailsWith(filter, "Out of memory"); device.SetMemoryLimit(limit))
+  {
+    limit += limit / 4;
+  }
+  device.SetMemoryLimit(0);
+  EXPECT_GT(limit, 1000U);
+  check();
+}
 } // namespace test
 
 #endif

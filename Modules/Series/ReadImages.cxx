@@ -1,0 +1,159 @@
+#include "ImageFiles.h"
+#include "ImageFormats.h"
+#include "WholeFiles.h"
+#include "omError.h"
+
+#include <cstring>
+
+namespace itk::om
+{
+namespace
+{
+bool
+HasGeometry(const ImageIOBase & format)
+{
+  return !Is(format, { "PNG", "BMP", "TIFF", "JPEG" });
+}
+
+Raster
+ReadHeader(const ImageIOBase & format)
+{
+  Raster image;
+  image.storedDimension = std::clamp(format.GetNumberOfDimensions(), 2U, 3U);
+  const unsigned int axes = std::min(format.GetNumberOfDimensions(), 3U);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    image.size[axis] = format.GetDimensions(axis);
+    if (HasGeometry(format))
+    {
+      // As in ITK's reader, a negative spacing turns its axis around.
+      image.spacing[axis] = std::abs(format.GetSpacing(axis));
+      image.origin[axis] = format.GetOrigin(axis);
+      for (unsigned int i = 0; i < axes; ++i)
+      {
+        image.axes[axis][i] = format.GetDirection(axis)[i] * (format.GetSpacing(axis) < 0 ? -1 : 1);
+      }
+    }
+  }
+  if (std::count(image.size.begin(), image.size.end(), 0) > 0)
+  {
+    Fail("it has no pixels.");
+  }
+  for (unsigned int axis = axes; axis < format.GetNumberOfDimensions(); ++axis)
+  {
+    if (format.GetDimensions(axis) != 1)
+    {
+      Fail("it has more than three dimensions.");
+    }
+  }
+  image.channels = format.GetNumberOfComponents();
+  if (format.GetPixelType() == IOPixelEnum::COMPLEX || image.channels > 4)
+  {
+    Fail("its pixels are neither grey nor colour.");
+  }
+  image.type = PixelType::Double;
+  ForEachPixelType(
+    [&](auto pixel)
+    {
+      if (ComponentOf(PixelTypeOf<decltype(pixel)>::value) == format.GetComponentType())
+      {
+        image.type = PixelTypeOf<decltype(pixel)>::value;
+      }
+    });
+  return image;
+}
+
+/** Reads the file's values as doubles if they are of one of these types. */
+template <typename... TIntegers>
+bool
+ReadWideIntegers(ImageIOBase & format, double * values)
+{
+  const auto read = [&](auto integer)
+  {
+    if (format.GetComponentType() != ImageIOBase::MapPixelType<decltype(integer)>::CType)
+    {
+      return false;
+    }
+    Buffer stored;
+    Device::Get(Backend::Host).Reserve(stored, format.GetImageSizeInBytes());
+    ReadWhole(format, stored.memory.get());
+    std::copy_n(stored.As<decltype(integer)>(), format.GetImageSizeInComponents(), values);
+    return true;
+  };
+  return (read(TIntegers{}) || ...);
+}
+} // namespace
+
+Raster
+ReadRaster(const std::string & path)
+{
+  if (const std::ifstream file(path); !file || std::filesystem::is_directory(path))
+  {
+    Fail("Cannot read ", path, ": ", file ? "it is a folder" : std::strerror(errno), ".");
+  }
+  const auto format = FindFormat(path, IOFileModeEnum::ReadMode);
+  try
+  {
+    format->SetFileName(path);
+    format->ReadImageInformation();
+    SelectEverything(*format);
+    const Raster header = ReadHeader(*format);
+    Raster       image = header.Like(header.type, header.channels);
+    VerifyWhole(*format);
+    if (ComponentOf(image.type) == format->GetComponentType())
+    {
+      ReadWhole(*format, image.values.memory.get());
+    }
+    else if (!ReadWideIntegers<int, unsigned int, long, unsigned long, long long, unsigned long long>(
+               *format, image.values.As<double>()))
+    {
+      Fail("its pixels are of an unknown type.");
+    }
+    return image;
+  }
+  catch (const ExceptionObject & error)
+  {
+    Fail("Cannot read ", path, ": ", CauseOf(error));
+  }
+}
+
+Raster
+ReadMask(const std::string & path, const Raster & image)
+{
+  const Raster values = Luminance(ReadRaster(path), PixelType::Float);
+  if (values.size != image.size)
+  {
+    Fail("The mask ", path, " has ", values.size, " pixels, but the image has ", image.size, ".");
+  }
+  Raster       mask = values.Like(PixelType::UInt8);
+  const auto * first = values.values.As<float>();
+  std::transform(first,
+                 first + values.CountPixels(),
+                 mask.values.As<unsigned char>(),
+                 [](float value) { return std::abs(value) > 0; });
+  return mask;
+}
+
+Image<float, 2>::Pointer
+AsPicture(const Raster & stored, const std::string & path, const std::array<double, 2> & pitch)
+{
+  if (stored.Dimension() == 3)
+  {
+    Fail("Cannot read ", path, ": it holds ", stored.size[2], " pictures, not one.");
+  }
+  auto picture = AsImage<float, 2>(Luminance(stored, PixelType::Float));
+  picture->SetSpacing(pitch.data());
+  picture->SetOrigin(stored.origin.data());
+  // A slice that is tilted out of the xy plane has no direction in 2D.
+  if (std::abs(stored.axes[2][2]) > 1 - 1e-6)
+  {
+    ImageBase<2>::DirectionType direction;
+    for (unsigned int i = 0; i < 4; ++i)
+    {
+      direction(i % 2, i / 2) = stored.axes[i / 2][i % 2];
+    }
+    picture->SetDirection(direction);
+  }
+  return picture;
+}
+} // namespace itk::om
