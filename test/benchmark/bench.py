@@ -1,21 +1,32 @@
 """Times the product beside its peers, in one run. Usage: bench.py [SUITE...]"""
 
 import argparse
+import functools
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+import endurance
 import from_python
 import hologram_cpu
 import hologram_gpu
 import hologram_quality
+import interfaces
 import pixelwise
 import speckle
+import survey
 import whole_programs
 from support import missing_device
 
+ON_EVERY_DEVICE = {
+    **{f"survey-{name}": functools.partial(survey.sorted_by_gap, rows) for name, rows in survey.FAMILIES.items()},
+    "functions": interfaces.functions,
+    "programs": interfaces.programs,
+    "endurance": endurance.memory,
+    "aborts": endurance.aborts,
+}
 SUITES = {
     "accuracy": (hologram_quality.accuracy, None),
     "stack-cpu": (hologram_cpu.stack, None),
@@ -37,6 +48,12 @@ SUITES = {
     "python-gpu": (from_python.on_gpu, "cuda"),
     "series-cpu": (whole_programs.on_cpu, None),
     "series-gpu": (whole_programs.on_gpu, "cuda"),
+    "host-classes": (interfaces.host_classes, None),
+    **{
+        f"{name}-{where}": (functools.partial(suite, devices), needs)
+        for name, suite in ON_EVERY_DEVICE.items()
+        for where, devices, needs in (("cpu", ["cpu"], None), ("gpu", ["cuda", "opencl"], "cuda"))
+    },
 }
 
 

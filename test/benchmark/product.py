@@ -22,13 +22,19 @@ def _tile():
 
 
 def hologram(size):
-    """8-bit, with 100 discs in each 1024 x 1024 pixels."""
-    return np.ascontiguousarray(np.tile(_tile(), (size // 1024 + 1,) * 2)[:size, :size])
+    """8-bit, with 100 discs in each 1024 x 1024 pixels. `size` is a side, or a shape."""
+    height, width = np.broadcast_to(size, 2)
+    return np.ascontiguousarray(np.tile(_tile(), (height // 1024 + 1, width // 1024 + 1))[:height, :width])
 
 
-def _time(name, argument, on_device, size, planes, device, border="mean", threads=THREADS, repeats=15):
-    pixels, timed = hologram(size), Run(device, threads, on_device, repeats)
-    options = struct(*ints(planes, ["mean", "edge", "periodic"].index(border)), *doubles(WAVELENGTH, NEAREST, FARTHEST))
+def _time(
+    name, argument, on_device, size, planes, device, border="mean", angular=False, images=False, dtype="u1",
+    depths=(NEAREST, FARTHEST), threads=THREADS, repeats=15,
+):  # fmt: skip
+    pixels = hologram(size) // 2 if dtype == "i1" else hologram(size)
+    pixels, timed = pixels.astype(dtype), Run(device, threads, on_device, repeats)
+    choices = planes, ["mean", "edge", "periodic"].index(border), angular, images
+    options = struct(*ints(*choices), *doubles(WAVELENGTH, *depths))
     timed.call(name, describe(pixels, spacing=(PITCH, PITCH)), options, argument)
     return {"ms": timed.ms, "first_ms": timed.first_ms}
 

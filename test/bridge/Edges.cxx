@@ -65,7 +65,7 @@ Detect(const Run & run, const Array & input, const Array & output, EdgeOptions &
 }
 } // namespace
 
-/** Each input type goes to float and to itself, and bytes also to short. Only the benchmarks' pairs stay on a device.
+/** Each input type goes to float and to itself, and bytes also to short. Only float and short stay on a device.
  */
 extern "C" const char *
 DetectEdges(const Run * run, const Array * input, const Array * output, EdgeOptions * options)
@@ -86,9 +86,10 @@ DetectEdges(const Run * run, const Array * input, const Array * output, EdgeOpti
                            Detect<Input, itk::Image<Narrow, dimension>>(*run, *input, *output, *options) ||
                            Detect<Input, itk::Image<float, dimension>>(*run, *input, *output, *options);
                   }
-                  else if constexpr (std::is_same_v<Pixel, unsigned char> || std::is_same_v<Pixel, float>)
+                  else
                   {
-                    done = Detect<Input, itk::DeviceImage<Narrow, dimension>>(*run, *input, *output, *options) ||
+                    using OnDevice = std::conditional_t<std::is_same_v<Pixel, unsigned char>, short, float>;
+                    done = Detect<Input, itk::DeviceImage<OnDevice, dimension>>(*run, *input, *output, *options) ||
                            Detect<Input, itk::DeviceImage<float, dimension>>(*run, *input, *output, *options);
                   }
                   if (!done)

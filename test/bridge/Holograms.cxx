@@ -1,6 +1,8 @@
 #include "Bridge.h"
+#include "itkCudaAngularSpectrumHologramReconstructionFilter.h"
 #include "itkCudaHologramParticleFilter.h"
 #include "itkCudaWaveletHologramReconstructionFilter.h"
+#include "itkGPUAngularSpectrumHologramReconstructionFilter.h"
 #include "itkGPUHologramParticleFilter.h"
 #include "itkGPUWaveletHologramReconstructionFilter.h"
 
@@ -8,12 +10,14 @@ namespace bridge
 {
 namespace
 {
-using Hologram = itk::Image<unsigned char, 2>;
+using Method = itk::HologramEnums::Method;
 
 struct HologramOptions
 {
   int    planes;
   int    border;
+  int    method;
+  int    images; ///< whether particles come with the focus image and the depth map
   double wavelength;
   double minimumDepth;
   double maximumDepth;
@@ -23,7 +27,7 @@ template <typename TFilter>
 void
 Reconstruct(TFilter & filter, const Run & run, const Array & input, const HologramOptions & options)
 {
-  filter.SetInput(Import<unsigned char, 2>(input, run));
+  filter.SetInput(Import<typename TFilter::InputImagePixelType, 2>(input, run));
   filter.SetWavelength(options.wavelength);
   filter.SetMinimumDepth(options.minimumDepth);
   filter.SetMaximumDepth(options.maximumDepth);
@@ -34,16 +38,21 @@ Reconstruct(TFilter & filter, const Run & run, const Array & input, const Hologr
 
 template <typename TStack, typename TUse>
 void
-WithStackFilter(const Run & run, const TUse & use)
+WithStackFilter(const Run & run, Method method, const TUse & use)
 {
-  WithFilter<itk::CudaWaveletHologramReconstructionFilter,
-             itk::GPUWaveletHologramReconstructionFilter,
-             Hologram,
-             TStack>(run, use);
+  using Hologram = itk::Image<unsigned char, 2>;
+  method == Method::Wavelet ? WithFilter<itk::CudaWaveletHologramReconstructionFilter,
+                                         itk::GPUWaveletHologramReconstructionFilter,
+                                         Hologram,
+                                         TStack>(run, use)
+                            : WithFilter<itk::CudaAngularSpectrumHologramReconstructionFilter,
+                                         itk::GPUAngularSpectrumHologramReconstructionFilter,
+                                         Hologram,
+                                         TStack>(run, use);
 }
 } // namespace
 
-/** `lastPlane`, if not null, receives that plane. */
+/** Of bytes. `lastPlane`, if not null, receives that plane. */
 extern "C" const char *
 ReconstructStack(const Run * run, const Array * input, const HologramOptions * options, float * lastPlane)
 {
@@ -58,8 +67,8 @@ ReconstructStack(const Run * run, const Array * input, const HologramOptions * o
           std::copy_n(filter.GetOutput()->GetBufferPointer() + pixels * (options->planes - 1), pixels, lastPlane);
         }
       };
-      run->onDevice ? WithStackFilter<itk::DeviceImage<float, 3>>(*run, use)
-                    : WithStackFilter<itk::Image<float, 3>>(*run, use);
+      run->onDevice ? WithStackFilter<itk::DeviceImage<float, 3>>(*run, Method(options->method), use)
+                    : WithStackFilter<itk::Image<float, 3>>(*run, Method(options->method), use);
     });
 }
 
@@ -70,21 +79,28 @@ MeasureParticles(const Run *             run,
                  const HologramOptions * options,
                  void (*observe)(int good, int planes))
 {
+  const auto use = [&](auto & filter)
+  {
+    filter.SetGenerateImages(options->images);
+    filter.SetMethod(Method(options->method));
+    Reconstruct(filter, *run, *input, *options);
+    const auto good =
+      std::count_if(filter.GetParticles().begin(),
+                    filter.GetParticles().end(),
+                    [](const auto & particle) { return particle.Status == itk::HologramEnums::Status::Ok; });
+    observe(static_cast<int>(good), static_cast<int>(filter.GetNumberOfPlanesSearched()));
+  };
   return Guard(
     [&]
     {
-      WithFilter<itk::CudaHologramParticleFilter, itk::GPUHologramParticleFilter, Hologram, itk::Image<float, 2>>(
-        *run,
-        [&](auto & filter)
-        {
-          filter.GenerateImagesOff();
-          Reconstruct(filter, *run, *input, *options);
-          const auto good =
-            std::count_if(filter.GetParticles().begin(),
-                          filter.GetParticles().end(),
-                          [](const auto & particle) { return particle.Status == itk::HologramEnums::Status::Ok; });
-          observe(static_cast<int>(good), static_cast<int>(filter.GetNumberOfPlanesSearched()));
-        });
+      itk::om::WithPixelType(input->type,
+                             [&](auto pixel)
+                             {
+                               WithFilter<itk::CudaHologramParticleFilter,
+                                          itk::GPUHologramParticleFilter,
+                                          itk::Image<decltype(pixel), 2>,
+                                          itk::Image<float, 2>>(*run, use);
+                             });
     });
 }
 
