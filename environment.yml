@@ -30,9 +30,9 @@ dependencies:
   - distributed=2026.8
   - matplotlib-base=3
   # Lint
-  - clang-format=21
-  - clang-tools=21
-  - clang-21
+  - clang-format=22
+  - clang-tools=22
+  - clang-22
   - ruff=0.16
   - mypy=1.20
   # The itk package that users have, and oracles whose conda-forge builds conflict with the above
