@@ -72,9 +72,15 @@ public:
     const Buffer table = m_Slicer.Main().Scratch(2, sizeof(float) * m_Levels.count);
     if (m_Bytes > 1)
     {
-      m_Stream.Launch(OM_KERNEL_OF(GlobalEqualizationProgram, TallyBlocks), blocks, counts, sums, m_Levels, allCopies);
       m_Stream.Launch(
-        OM_KERNEL_OF(GlobalEqualizationProgram, MakeGlobalTable), blocks, counts, sums, table, m_Levels, allCopies);
+        OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, TallyBlocks), blocks, counts, sums, m_Levels, allCopies);
+      m_Stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, MakeGlobalTable),
+                      blocks,
+                      counts,
+                      sums,
+                      table,
+                      m_Levels,
+                      allCopies);
     }
 
     this->Map(1,
@@ -129,7 +135,7 @@ public:
                [&](Stream & stream, size_t first, size_t end, const View & input, const View & mask)
                {
                  Tiling    tiling = boxOf(first, end, input, mask);
-                 const int rows = whole.tileSize[1] * whole.tileSize[2];
+                 const int rows = whole.tileSize[whole.byColumns ? 0 : 1] * whole.tileSize[2];
                  const int parts = DivideUp(6 * stream.GetDevice().GetProperties().units, tiles);
                  tiling.rowsPerGroup = isHost ? rows : 8 * DivideUp(rows, 8 * parts);
                  stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, VoteTiles),
@@ -265,6 +271,7 @@ private:
       Fail("A tile has ", area, " pixels, but may have 2^31 at most. Use more tiles.");
     }
     const double share = limit.clipLimit > 0 ? std::min(limit.clipLimit / Bins, 1.0) : 1;
+    tiling.byColumns = tiling.tileSize[0] < 16 && tiling.tileSize[1] > 4 * tiling.tileSize[0];
     tiling.limit = int(share * area);
     tiling.limitShare = Int64(std::ceil(std::ldexp(share, 32)));
     return tiling;

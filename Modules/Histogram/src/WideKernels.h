@@ -10,7 +10,9 @@
 
 // The kernels that gain from wider vectors.
 #define OM_WIDE_KERNELS(X)                                                                                             \
-  X(FindRange) X(VoteLevels) X(MapLevels) X(VoteTiles) X(MakeTileTables) X(PackTables) X(MapTiles)
+  X(FindRange)                                                                                                         \
+  X(VoteLevels) X(TallyBlocks) X(MakeGlobalTable) X(MapLevels) X(VoteTiles) X(MakeTileTables) X(PackTables)            \
+    X(MapTiles)
 
 namespace itk::om
 {

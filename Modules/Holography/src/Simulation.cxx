@@ -5,6 +5,7 @@
 #include "omHologramOptics.h"
 
 #include <complex>
+#include <cstring>
 #include <random>
 
 namespace itk
@@ -56,6 +57,20 @@ SamplePosition(int sample, double pitch)
   return ((sample + 0.5) / samples - 0.5) * pitch;
 }
 
+/** Complex values with their parts apart, so that loops over them vectorise. */
+struct Line
+{
+  std::vector<float> real;
+  std::vector<float> imaginary;
+
+  void
+  Append(std::complex<double> value)
+  {
+    real.push_back(static_cast<float>(value.real()));
+    imaginary.push_back(static_cast<float>(value.imag()));
+  }
+};
+
 /** The wave that one disc takes from the beam: a slowly varying envelope times the chirp exp(i c r^2). */
 class DiscWave
 {
@@ -86,25 +101,46 @@ public:
     {
       const double dx2 = std::pow(SamplePosition(x, optics.pitch[0]) - disc.X, 2);
       m_StepsX2.push_back(static_cast<float>(dx2 / (step * step)));
-      m_ChirpX.emplace_back(std::polar(1.0, m_C * dx2));
+      m_ChirpX.Append(std::polar(1.0, m_C * dx2));
     }
   }
 
   void
-  Subtract(double y, std::vector<std::complex<float>> & row, std::vector<std::complex<float>> & table) const
+  Subtract(double y, Line & row) const
   {
     const double              dy2 = std::pow(y - m_Y, 2);
     const auto                stepsY2 = static_cast<float>(dy2 * m_InverseStep * m_InverseStep);
     const std::complex<float> chirpY(std::polar(1.0, m_C * dy2));
-    table.resize(m_Envelope.size());
-    std::transform(
-      m_Envelope.begin(), m_Envelope.end(), table.begin(), [&](const auto & value) { return Product(value, chirpY); });
-    for (size_t x = 0; x < row.size(); ++x)
+    constexpr size_t          block = 256;
+    for (size_t first = 0; first < m_StepsX2.size(); first += block)
     {
-      const float steps = std::sqrt(m_StepsX2[x] + stepsY2);
-      const int   below = static_cast<int>(steps);
-      row[x] -=
-        Product(table[below] + (table[below + 1] - table[below]) * (steps - static_cast<float>(below)), m_ChirpX[x]);
+      const size_t count = std::min(block, m_StepsX2.size() - first);
+      int          below[block];
+      float        share[block];
+      float        ends[block][4]; // the entries on both sides
+      for (size_t i = 0; i < count; ++i)
+      {
+        const float steps = std::sqrt(m_StepsX2[first + i] + stepsY2);
+        below[i] = static_cast<int>(steps);
+        share[i] = steps - static_cast<float>(below[i]);
+      }
+      for (size_t i = 0; i < count; ++i)
+      {
+        std::memcpy(ends[i], &m_Envelope[below[i]], sizeof(ends[i]));
+      }
+      const float * chirpReal = &m_ChirpX.real[first];
+      const float * chirpImaginary = &m_ChirpX.imaginary[first];
+      float *       real = &row.real[first];
+      float *       imaginary = &row.imaginary[first];
+#pragma GCC ivdep
+      for (size_t i = 0; i < count; ++i)
+      {
+        const std::complex envelope(ends[i][0] + (ends[i][2] - ends[i][0]) * share[i],
+                                    ends[i][1] + (ends[i][3] - ends[i][1]) * share[i]);
+        const auto         wave = Product(Product(envelope, chirpY), { chirpReal[i], chirpImaginary[i] });
+        real[i] -= wave.real();
+        imaginary[i] -= wave.imag();
+      }
     }
   }
 
@@ -140,7 +176,7 @@ private:
   double                           m_InverseStep = 0;
   std::vector<std::complex<float>> m_Envelope;
   std::vector<float>               m_StepsX2;
-  std::vector<std::complex<float>> m_ChirpX;
+  Line                             m_ChirpX;
 };
 } // namespace
 
@@ -222,18 +258,18 @@ HologramSimulationSource::GenerateData()
       float * pixels = this->GetOutput()->GetBufferPointer() + y * m_Size[0];
       Random  random(m_Seed, 1 + y);
       std::generate_n(pixels, m_Size[0], [&] { return static_cast<float>(m_Noise * random.Normal()); });
-      std::vector<std::complex<float>> field;
-      std::vector<std::complex<float>> scratch;
+      Line field;
       for (int sample = y * samples; sample < (y + 1) * samples; ++sample)
       {
-        field.assign(m_Size[0] * samples, 1);
+        field.real.assign(m_Size[0] * samples, 1);
+        field.imaginary.assign(m_Size[0] * samples, 0);
         for (const DiscWave & wave : waves)
         {
-          wave.Subtract(SamplePosition(sample, m_Spacing[1]), field, scratch);
+          wave.Subtract(SamplePosition(sample, m_Spacing[1]), field);
         }
-        for (size_t x = 0; x < field.size(); ++x)
+        for (size_t x = 0; x < field.real.size(); ++x)
         {
-          pixels[x / samples] += std::norm(field[x]) / (samples * samples);
+          pixels[x / samples] += std::norm(std::complex(field.real[x], field.imaginary[x])) / (samples * samples);
         }
       }
     }

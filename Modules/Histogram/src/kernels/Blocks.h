@@ -38,7 +38,7 @@ enum
   for (int index = (first) + ItemId() / TeamSize * (step); index < (end); index += Teams * (step))
 
 OM_FUNCTION void
-FindLevels(OM_GLOBAL const void * input, Int64 first, int length, const Levels * levels, int * found)
+FindLevels(OM_GLOBAL const void * input, Int64 first, int stride, int length, const Levels * levels, int * found)
 {
 #define OM_FIND(name, Type)                                                                                            \
   if (levels->type == Pixel##name)                                                                                     \
@@ -46,7 +46,7 @@ FindLevels(OM_GLOBAL const void * input, Int64 first, int length, const Levels *
     OM_GLOBAL const Type * pixels = (OM_GLOBAL const Type *)input + first;                                             \
     OM_FOR_BLOCK (k, length)                                                                                           \
     {                                                                                                                  \
-      found[k] = Level##name(levels, pixels[BlockIndex(k, length)]);                                                   \
+      found[k] = Level##name(levels, pixels[(Int64)BlockIndex(k, length) * stride]);                                   \
     }                                                                                                                  \
   }
   OM_PIXEL_TYPES(OM_FIND)

@@ -45,8 +45,15 @@ VoteLevels(OM_GLOBAL const void *          input,
   Ballot ballot = OpenBallot(CopyOf(counts, run, levels.count), nearby, input, run.input + first, &levels);
   OM_FOR_TEAMS (at, first, first + length, BlockLength)
   {
-    VoteBlock(
-      &ballot, input, run.input + at, mask, run.mask + at, masked, min(first + length - at, (int)BlockLength), &levels);
+    VoteBlock(&ballot,
+              input,
+              run.input + at,
+              mask,
+              run.mask + at,
+              masked,
+              1,
+              min(first + length - at, (int)BlockLength),
+              &levels);
   }
   CloseBallot(&ballot);
 }
@@ -79,8 +86,9 @@ GlobalEntry(const Levels * levels, int level, Int64 rank, Int64 ranked)
 
 enum
 {
-  TableBlock = 1024
-}; // the levels that a group accumulates
+  TableBlock = 1024, // the levels that a group accumulates
+  TableParts = TeamSize > 1 ? 16 : 1
+};
 
 /** Pixels so far, and those of the first level that had any. */
 typedef struct
@@ -96,7 +104,7 @@ AddTallies(Tally before, Int64 sum, Int64 lowest)
   return both;
 }
 
-/** Leaves in `sums` the running sum of `length` levels, and returns their tally. It works in 16 parts side by side. */
+/** Leaves in `sums` the running sum of `length` levels, and returns their tally. It works in parts side by side. */
 OM_FUNCTION Tally
 Accumulate(OM_GLOBAL const unsigned * counts,
            int                        levels,
@@ -106,7 +114,7 @@ Accumulate(OM_GLOBAL const unsigned * counts,
            OM_LOCAL Int64 *           sums,
            OM_LOCAL Tally *           parts)
 {
-  const int partLength = length / 16;
+  const int partLength = length / TableParts;
   for (int copy = 0; copy < copies; ++copy)
   {
     OM_FOR_ITEMS (i, length)
@@ -115,19 +123,23 @@ Accumulate(OM_GLOBAL const unsigned * counts,
     }
   }
   Barrier();
-  OM_FOR_ITEMS (part, 16)
+  OM_FOR_ITEMS (part, TableParts)
   {
     Tally tally = { 0, 0 };
     for (int i = part * partLength; i < (part + 1) * partLength; ++i)
     {
-      tally = AddTallies(tally, sums[i], sums[i]);
+      tally.sum += sums[i];
       sums[i] = tally.sum;
+    }
+    for (int i = part * partLength; tally.sum > 0 && tally.lowest == 0; ++i)
+    {
+      tally.lowest = sums[i];
     }
     parts[part] = tally;
   }
   Barrier();
-  Tally all = { 0, 0 };
-  for (int part = 0; part < 16; ++part)
+  Tally all = parts[0];
+  for (int part = 1; part < TableParts; ++part)
   {
     OM_FOR_ITEMS (i, partLength)
     {
@@ -143,7 +155,7 @@ OM_KERNEL(HistogramGroupSize)
 TallyBlocks(OM_GLOBAL const unsigned * counts, OM_GLOBAL Tally * blocks, Levels levels, int copies)
 {
   OM_LOCAL_ARRAY(Int64, sums, TableBlock);
-  OM_LOCAL_ARRAY(Tally, parts, 16);
+  OM_LOCAL_ARRAY(Tally, parts, TableParts);
   const Tally tally = Accumulate(counts, levels.count, copies, GroupX() * TableBlock, TableBlock, sums, parts);
   if (ItemId() == 0)
   {
@@ -159,7 +171,7 @@ MakeGlobalTable(OM_GLOBAL const unsigned * counts,
                 int                        copies)
 {
   OM_LOCAL_ARRAY(Int64, sums, TableBlock);
-  OM_LOCAL_ARRAY(Tally, parts, 16);
+  OM_LOCAL_ARRAY(Tally, parts, TableParts);
   const int first = GroupX() * TableBlock;
   Accumulate(counts, levels.count, copies, first, TableBlock, sums, parts);
   Int64 before = 0;
@@ -197,7 +209,7 @@ MapLevels(OM_GLOBAL const void * __restrict__ input,
     const int count = min(first + length - at, (int)BlockLength);
     int       found[PerItem];
     float     entries[PerItem];
-    FindLevels(input, run.input + at, count, &levels, found);
+    FindLevels(input, run.input + at, 1, count, &levels, found);
     OM_FOR_BLOCK (k, count)
     {
       entries[k] = table[max(found[k], 0)];
@@ -276,7 +288,7 @@ MapBytes(OM_GLOBAL const unsigned char * __restrict__ input,
 {
   OM_LOCAL_ARRAY(unsigned char, bytes, Bins);
   OM_LOCAL_ARRAY(Int64, sums, Bins);
-  OM_LOCAL_ARRAY(Tally, parts, 16);
+  OM_LOCAL_ARRAY(Tally, parts, TableParts);
   const Tally all = Accumulate(counts, Bins, copies, 0, Bins, sums, parts);
   OM_FOR_ITEMS (level, Bins)
   {

@@ -7,19 +7,7 @@
 
 OM_BEGIN_KERNELS
 
-/** Mirrors about the outermost pixels, as often as it takes. */
-OM_FUNCTION int
-Mirror(int index, int size)
-{
-  if (index < size)
-  {
-    return index;
-  }
-  index %= max(2 * size - 2, 1);
-  return index < size ? index : 2 * size - 2 - index;
-}
-
-/** Group (t, p) votes for part p of tile t's rows, as far as they lie in the box. On the host a tile is one part. */
+/** Group (t, p) votes for part p of tile t's lines, as far as they lie in the box. On the host a tile is one part. */
 OM_KERNEL(HistogramGroupSize)
 VoteTiles(OM_GLOBAL const void *          input,
           OM_GLOBAL const unsigned char * mask,
@@ -28,48 +16,59 @@ VoteTiles(OM_GLOBAL const void *          input,
           Tiling                          tiling,
           int                             masked)
 {
-  const int left = GroupX() % tiling.tiles[0] * tiling.tileSize[0];
-  const int top = GroupX() / tiling.tiles[0] % tiling.tiles[1] * tiling.tileSize[1];
-  const int front = GroupX() / tiling.tiles[0] / tiling.tiles[1] * tiling.tileSize[2];
-  const int firstRow = GroupY() * tiling.rowsPerGroup;
-  const int endRow = min(firstRow + tiling.rowsPerGroup, tiling.tileSize[1] * tiling.tileSize[2]);
-  const int inside = max(0, min(tiling.tileSize[0], tiling.size[0] - left));
+  const Span x = SpanOf(&tiling, 0, GroupX() % tiling.tiles[0]);
+  const Span y = SpanOf(&tiling, 1, GroupX() / tiling.tiles[0] % tiling.tiles[1]);
+  const Span z = SpanOf(&tiling, 2, GroupX() / tiling.tiles[0] / tiling.tiles[1]);
   OM_LOCAL_ARRAY(unsigned, nearby, NearLevels);
-  const Int64 corner = ((Int64)max(tiling.first[2], min(front, tiling.end[2] - 1)) * tiling.size[1] +
-                        max(tiling.first[1], min(top, tiling.end[1] - 1))) *
-                         tiling.size[0] +
-                       Mirror(left, tiling.size[0]);
+  const Int64 corner =
+    ((Int64)min(z.from, z.end - 1) * y.size + min(y.from, y.end - 1)) * x.size + min(x.from, x.end - 1);
   Ballot ballot = OpenBallot(counts + (size_t)GroupX() * levels.count, nearby, input, tiling.input + corner, &levels);
+
+  const Span along = tiling.byColumns ? y : x;
+  const Span across = tiling.byColumns ? x : y;
+  const int  stride = tiling.byColumns ? x.size : 1;
+  const int  firstLine = GroupY() * tiling.rowsPerGroup;
 #ifdef OM_HOST
   std::optional<ByteCounter> counter;
-  if (HasBytes(&levels) && !masked && inside >= 16)
+  if (HasBytes(&levels) && !masked && stride == 1 && along.to - along.from >= 16)
   {
     counter.emplace();
   }
 #endif
-  OM_FOR_TEAMS (row, firstRow, endRow, 1)
+  OM_FOR_TEAMS (line, firstLine, min(firstLine + tiling.rowsPerGroup, across.length * z.length), 1)
   {
-    const int slice = tiling.tileSize[2] > 1 ? row / tiling.tileSize[1] : 0;
-    const int y = Mirror(top + row - slice * tiling.tileSize[1], tiling.size[1]);
-    const int z = Mirror(front + slice, tiling.size[2]);
-    if (y < tiling.first[1] || y >= tiling.end[1] || z < tiling.first[2] || z >= tiling.end[2])
+    const int slice = z.length > 1 ? line / across.length : 0;
+    const int beside = PixelInBox(across, across.start + line - slice * across.length);
+    const int behind = PixelInBox(z, z.start + slice);
+    if (beside < 0 || behind < 0)
     {
       continue;
     }
-    const Int64 start = ((Int64)z * tiling.size[1] + y) * tiling.size[0];
-    int         x = 0;
+    const Int64 start =
+      ((Int64)behind * y.size + (tiling.byColumns ? 0 : beside)) * x.size + (tiling.byColumns ? beside : 0);
+    int at = along.from;
 #ifdef OM_HOST
     if (counter)
     {
-      counter->Count(static_cast<const unsigned char *>(input) + (tiling.input + start + left), x = inside);
+      counter->Count(static_cast<const unsigned char *>(input) + (tiling.input + start + at), along.to - at);
+      at = along.to;
     }
 #endif
-    // Mirrored columns are blocks of one.
-    for (int length = 0; x < tiling.tileSize[0]; x += length)
+    // Mirrored pixels are blocks of one.
+    for (int length = 0;; at += length)
     {
-      const Int64 at = start + Mirror(left + x, tiling.size[0]);
-      length = max(1, min(inside - x, (int)BlockLength));
-      VoteBlock(&ballot, input, tiling.input + at, mask, tiling.mask + at, masked, length, &levels);
+      at = at < along.to ? at : max(at, along.size);
+      if (at >= along.start + along.length)
+      {
+        break;
+      }
+      const int   pixel = PixelInBox(along, at);
+      const Int64 first = start + (Int64)pixel * stride;
+      length = max(1, min(along.to - at, (int)BlockLength));
+      if (pixel >= 0)
+      {
+        VoteBlock(&ballot, input, tiling.input + first, mask, tiling.mask + first, masked, stride, length, &levels);
+      }
     }
   }
 #ifdef OM_HOST
@@ -95,8 +94,12 @@ MakeTileTables(OM_GLOBAL unsigned * counts, Levels levels, Tiling tiling)
   counts += (size_t)GroupX() * levels.count;
   OM_FOR_ITEMS (bin, Bins)
   {
-    int sum = 0;
-    for (int i = 0; i < perBin; ++i)
+    bins[bin] = (int)counts[bin * perBin];
+  }
+  OM_FOR_ITEMS (bin, perBin > 1 ? Bins : 0)
+  {
+    int sum = bins[bin];
+    for (int i = 1; i < perBin; ++i)
     {
       sum += (int)counts[bin * perBin + i];
       counts[bin * perBin + i] = sum;
@@ -119,17 +122,21 @@ MakeTileTables(OM_GLOBAL unsigned * counts, Levels levels, Tiling tiling)
     {
       excess += max(bins[bin] - most, 0);
     }
-    const int stride = Bins / max(excess % Bins, 1);
-    int       sum = 0;
-    for (int bin = 0, left = excess % Bins, next = 0; bin < Bins; ++bin)
+    for (int bin = 0; bin < Bins; ++bin)
     {
-      const int one = bin == next && left > 0;
-      starts[bin] = sum;
-      sum += min(bins[bin], most) + excess / Bins + one;
-      left -= one;
-      next += one * stride;
+      starts[bin + 1] = min(bins[bin], most) + excess / Bins;
     }
-    starts[Bins] = sum;
+    const int stride = Bins / max(excess % Bins, 1);
+    for (int one = 0; one < excess % Bins; ++one)
+    {
+      ++starts[one * stride + 1];
+    }
+    starts[0] = 0;
+    for (int bin = 1, sum = 0; bin <= Bins; ++bin)
+    {
+      sum += starts[bin];
+      starts[bin] = sum;
+    }
     limit[0] = most;
   }
   Barrier();
@@ -264,7 +271,7 @@ MapTiles(OM_GLOBAL const void * __restrict__ input,
     const Int64   start = ((Int64)z * tiling.size[1] + y) * tiling.size[0] + left;
     int           found[PerItem];
     float         entries[PerItem];
-    FindLevels(input, tiling.input + start, length, &levels, found);
+    FindLevels(input, tiling.input + start, 1, length, &levels, found);
     BlendPlane(tables, &levels, &tiling, &columns, alongY, alongZ.before, length, found, entries);
     if (alongZ.before != alongZ.after)
     {

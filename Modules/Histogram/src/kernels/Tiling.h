@@ -20,7 +20,47 @@ typedef struct
   int   end[3];
   int   limit; // for a bin of a tile whose every pixel is counted
   int   rowsPerGroup;
+  int   byColumns; // whether narrow tiles are voted for column by column
 } Tiling;
+
+/** A tile along one axis. Its part from `from` to before `to` lies in the box. */
+typedef struct
+{
+  int start;
+  int length;
+  int from;
+  int to;
+  int first; // of the box
+  int end;
+  int size; // of the image
+} Span;
+
+OM_FUNCTION Span
+SpanOf(const Tiling * tiling, int axis, int tile)
+{
+  const int  length = tiling->tileSize[axis];
+  const int  from = max(tile * length, tiling->first[axis]);
+  const Span span = { tile * length,
+                      length,
+                      from,
+                      max(from, min((tile + 1) * length, tiling->end[axis])),
+                      tiling->first[axis],
+                      tiling->end[axis],
+                      tiling->size[axis] };
+  return span;
+}
+
+/** Mirrors about the outermost pixels, as often as it takes. -1 if that leads outside the box. */
+OM_FUNCTION int
+PixelInBox(Span span, int index)
+{
+  if (index >= span.size)
+  {
+    index %= max(2 * span.size - 2, 1);
+    index = index < span.size ? index : 2 * span.size - 2 - index;
+  }
+  return index >= span.first && index < span.end ? index : -1;
+}
 
 /** The two tiles along an axis whose centres a pixel lies between. */
 typedef struct

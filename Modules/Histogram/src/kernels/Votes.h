@@ -33,7 +33,7 @@ OpenBallot(OM_GLOBAL unsigned *   counts,
   Ballot ballot = { counts, nearby, 0, TeamSize > 1 ? min((int)NearLevels, levels->count) : 0, -1, 0 };
   int    found[PerItem];
   found[0] = 0;
-  FindLevels(input, first, 1, levels, found);
+  FindLevels(input, first, 1, 1, levels, found);
   ballot.firstNear = max(0, min(found[0] - NearLevels / 2, levels->count - ballot.nearCount));
   OM_FOR_ITEMS (i, ballot.nearCount)
   {
@@ -80,16 +80,17 @@ VoteBlock(Ballot *                        ballot,
           OM_GLOBAL const unsigned char * mask,
           Int64                           firstInMask,
           int                             masked,
+          int                             stride,
           int                             length,
           const Levels *                  levels)
 {
   int found[PerItem];
-  FindLevels(input, first, length, levels, found);
+  FindLevels(input, first, stride, length, levels, found);
   if (masked)
   {
     OM_FOR_BLOCK (k, length)
     {
-      found[k] |= -(int)!mask[firstInMask + BlockIndex(k, length)];
+      found[k] |= -(int)!mask[firstInMask + (Int64)BlockIndex(k, length) * stride];
     }
   }
   // Not OM_FOR_BLOCK: two votes may be for one level.
