@@ -19,12 +19,17 @@ add_custom_command(OUTPUT ${om_kernel_dir}/Butterflies.h
 target_sources(OpticalMetrology PRIVATE ${om_kernel_dir}/Butterflies.h)
 target_include_directories(OpticalMetrology PRIVATE Modules/Device/src ${om_kernel_dir})
 
-# om_add_program(<name> <source> [FAST_MATH] [NO_FMA] [OPENCL_ONLY] [VARIANTS <integer>...])
+# om_add_program(<name> <source> [FAST_MATH] [NO_FMA] [OPENCL_ONLY] [VARIANTS <integer>... | BY_PIXEL_TYPE])
 # Defines itk::om::<name>Program. The source is compiled once for each variant, with OM_VARIANT defined.
 # FAST_MATH lets CUDA divide and take roots to 2 ulp, as OpenCL always may. NO_FMA keeps it from fusing operations.
 function(om_add_program name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH;NO_FMA;OPENCL_ONLY" "" VARIANTS)
-  if(NOT arg_VARIANTS)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH;NO_FMA;OPENCL_ONLY;BY_PIXEL_TYPE" "" VARIANTS)
+  if(arg_BY_PIXEL_TYPE)
+    math(EXPR last "${OpticalMetrology_PIXEL_TYPE_COUNT} - 1")
+    foreach(variant RANGE ${last})
+      list(APPEND arg_VARIANTS ${variant})
+    endforeach()
+  elseif(NOT arg_VARIANTS)
     set(arg_VARIANTS 0)
   endif()
   cmake_path(GET source PARENT_PATH folder)

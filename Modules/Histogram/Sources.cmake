@@ -7,6 +7,6 @@ target_include_directories(OpticalMetrology PRIVATE ${src})
 # without traps.
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off;-fno-trapping-math>")
-om_add_program(GlobalEqualization ${src}/kernels/Global.h NO_FMA)
-om_add_program(TiledEqualization ${src}/kernels/Tiled.h NO_FMA)
+om_add_program(GlobalEqualization ${src}/kernels/Global.h NO_FMA BY_PIXEL_TYPE)
+om_add_program(TiledEqualization ${src}/kernels/Tiled.h NO_FMA BY_PIXEL_TYPE)
 om_add_program(Range ${src}/kernels/Range.h)

@@ -56,7 +56,7 @@ public:
                  }
                  else
                  {
-                   stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, VoteLevels),
+                   stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, VoteLevels, m_Levels.type),
                                  grid,
                                  input.buffer,
                                  mask.buffer,
@@ -72,9 +72,13 @@ public:
     const Buffer table = m_Slicer.Main().Scratch(2, sizeof(float) * m_Levels.count);
     if (m_Bytes > 1)
     {
-      m_Stream.Launch(
-        OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, TallyBlocks), blocks, counts, sums, m_Levels, allCopies);
-      m_Stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, MakeGlobalTable),
+      m_Stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, TallyBlocks, m_Levels.type),
+                      blocks,
+                      counts,
+                      sums,
+                      m_Levels,
+                      allCopies);
+      m_Stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, MakeGlobalTable, m_Levels.type),
                       blocks,
                       counts,
                       sums,
@@ -102,7 +106,7 @@ public:
                 }
                 else
                 {
-                  stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, MapLevels),
+                  stream.Launch(OM_WIDE_KERNEL_OF(GlobalEqualizationProgram, MapLevels, m_Levels.type),
                                 grid,
                                 input.buffer,
                                 table,
@@ -138,7 +142,7 @@ public:
                  const int rows = whole.tileSize[whole.byColumns ? 0 : 1] * whole.tileSize[2];
                  const int parts = DivideUp(6 * stream.GetDevice().GetProperties().units, tiles);
                  tiling.rowsPerGroup = isHost ? rows : 8 * DivideUp(rows, 8 * parts);
-                 stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, VoteTiles),
+                 stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, VoteTiles, m_Levels.type),
                                { tiles, DivideUp(rows, tiling.rowsPerGroup), HistogramGroupSize },
                                input.buffer,
                                mask.buffer,
@@ -148,7 +152,7 @@ public:
                                bool(m_Job.mask));
                });
 
-    m_Stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MakeTileTables),
+    m_Stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MakeTileTables, m_Levels.type),
                     { tiles, 1, HistogramGroupSize },
                     counts,
                     m_Levels,
@@ -158,7 +162,7 @@ public:
     {
       const int cells = (whole.tiles[0] + 1) * (whole.tiles[1] + 1) * whole.tiles[2];
       tables = m_Slicer.Main().Scratch(2, sizeof(unsigned) * cells * Bins);
-      m_Stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, PackTables),
+      m_Stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, PackTables, m_Levels.type),
                       { cells, 1, HistogramGroupSize },
                       counts,
                       tables,
@@ -173,7 +177,7 @@ public:
                 const int blocks = DivideUp<int>(whole.size[0], BlockLength);
                 // A GPU needs a few thousand groups.
                 tiling.rowsPerGroup = isHost ? 64 : 8 * int(std::clamp<Int64>(Int64{ rows } * blocks >> 14, 1, 8));
-                stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MapTiles),
+                stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MapTiles, m_Levels.type),
                               { blocks * DivideUp(rows, tiling.rowsPerGroup), 1, HistogramGroupSize },
                               input.buffer,
                               tables,

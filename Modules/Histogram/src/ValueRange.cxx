@@ -28,7 +28,7 @@ FindValueRange(Slicer & slicer, const EqualizationJob & job)
                  const View     mask = lane.Read(1, job.mask, 1, first, end);
                  const Chunks   chunks(lane.GetStream(), end - first);
                  const Buffer & buffer = lane.Scratch(0, 2 * sizeof(Int64) * chunks.groups);
-                 lane.GetStream().Launch(OM_WIDE_KERNEL_OF(RangeProgram, FindRange),
+                 lane.GetStream().Launch(OM_WIDE_KERNEL_OF(RangeProgram, FindRange, 0),
                                          { chunks.groups, 1, RangeGroupSize },
                                          input.buffer,
                                          mask.buffer,

@@ -11,8 +11,7 @@
 // The kernels that gain from wider vectors.
 #define OM_WIDE_KERNELS(X)                                                                                             \
   X(FindRange)                                                                                                         \
-  X(VoteLevels) X(TallyBlocks) X(MakeGlobalTable) X(MapLevels) X(VoteTiles) X(MakeTileTables) X(PackTables)            \
-    X(MapTiles)
+  X(VoteLevels) X(TallyBlocks) X(MakeGlobalTable) X(MapLevels) X(VoteTiles) X(MakeTileTables) X(PackTables) X(MapTiles)
 
 namespace itk::om
 {
@@ -27,10 +26,10 @@ struct WideKernels
 const WideKernels &
 GetWideKernels();
 
-#define OM_WIDE_KERNEL_OF(program, function)                                                                           \
+#define OM_WIDE_KERNEL_OF(program, function, variant)                                                                  \
   Kernel                                                                                                               \
   {                                                                                                                    \
-    KernelName{ &(program), #function, 0 }, GetWideKernels().function                                                  \
+    KernelName{ &(program), #function, variant }, GetWideKernels().function                                            \
   }
 } // namespace itk::om
 

@@ -2,6 +2,7 @@
 
 #include "omError.h"
 #include "omPixelType.h"
+#include "omSystem.h"
 
 namespace itk
 {
@@ -52,6 +53,7 @@ Like(const ImageBase<2> & frame)
   image->CopyInformation(&frame);
   image->SetRegions(frame.GetBufferedRegion());
   image->Allocate();
+  om::PreferHugePages(image->GetBufferPointer(), sizeof(float) * image->GetPixelContainer()->Size());
   return image;
 }
 } // namespace

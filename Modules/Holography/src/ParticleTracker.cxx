@@ -123,10 +123,10 @@ ParticleTracker::Match(const std::vector<TrackPoint> & found, const Step & flow,
       {
         const auto   candidate = int(point - found.begin());
         const Step   error = point->Position - expected;
-        const double cost = (Square(error[0]) + Square(error[1])) / Square(scatter) +
-                            Unlikeness(track.last, expected[2], *point, scatter);
-        if (!taken[candidate])
+        const double aside = (Square(error[0]) + Square(error[1])) / Square(scatter);
+        if (aside < mostCost + leastLead && !taken[candidate])
         {
+          const double cost = aside + Unlikeness(track.last, expected[2], *point, scatter);
           ofTracks[index].Offer(candidate, cost);
           ofParticles[candidate].Offer(int(index), cost);
         }

@@ -56,6 +56,20 @@ Magnitude(const EdgeTask * task, int run, int directions, Real (*responses)[4], 
     }
     values[i] = Sqrt(squares);
   }
+#ifndef OM_HOST
+  if (task->exact && directions == 2 && (OM_VARIANT == PixelUInt8 || OM_VARIANT == PixelInt8))
+  {
+    // The estimate is right or one too low. Each square is below 2^24, so in this order the excess is exact.
+    OM_FOR_RUN (i)
+    {
+      const Real estimate = Round(values[i] * 0.99999f);
+      const Real excess =
+        fma(responses[i][1], responses[i][1], fma(-estimate, estimate, responses[i][0] * responses[i][0]));
+      values[i] = estimate + (excess > estimate ? 1.0f : 0.0f);
+    }
+    return;
+  }
+#endif
   if (task->exact)
   {
     // Only a root within a few ulp of a half can round the wrong way.
@@ -75,7 +89,7 @@ Combine(const EdgeTask * task, const Scalar * constants, int run, int directions
   OM_FOR_RUN (i)
   {
     OM_UNROLL
-    for (int d = 0; d < directions; ++d)
+    for (int d = 0; d < directions && !task->exact; ++d)
     {
       responses[i][d] = responses[i][d] * Splat(constants[ConstantScale + d]);
     }

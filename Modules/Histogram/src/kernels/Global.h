@@ -39,6 +39,7 @@ VoteLevels(OM_GLOBAL const void *          input,
            Run                             run,
            int                             masked)
 {
+  FixType(&levels);
   const int first = GroupX() * run.chunk;
   const int length = ChunkLength(run, GroupX());
   OM_LOCAL_ARRAY(unsigned, nearby, NearLevels);
@@ -202,6 +203,7 @@ MapLevels(OM_GLOBAL const void * __restrict__ input,
           Levels levels,
           Run    run)
 {
+  FixType(&levels);
   const int first = GroupX() * run.chunk;
   const int length = ChunkLength(run, GroupX());
   OM_FOR_TEAMS (at, first, first + length, BlockLength)

@@ -121,6 +121,18 @@ HasBytes(const Levels * levels)
   return levels->type == PixelUInt8 || levels->type == PixelInt8;
 }
 
+/** A GPU has a variant of each program for each pixel type, which then needs a fraction of the registers. */
+OM_FUNCTION void
+FixType(Levels * levels)
+{
+#ifndef OM_HOST
+  levels->type = OM_VARIANT;
+  levels->count = HasBytes(levels) ? Bins : levels->count;
+#else
+  static_cast<void>(levels);
+#endif
+}
+
 /** Signed bytes are counted from -128. It is its own inverse. */
 OM_FUNCTION int
 LevelOfByte(const Levels * levels, int byte)

@@ -16,6 +16,7 @@ VoteTiles(OM_GLOBAL const void *          input,
           Tiling                          tiling,
           int                             masked)
 {
+  FixType(&levels);
   const Span x = SpanOf(&tiling, 0, GroupX() % tiling.tiles[0]);
   const Span y = SpanOf(&tiling, 1, GroupX() / tiling.tiles[0] % tiling.tiles[1]);
   const Span z = SpanOf(&tiling, 2, GroupX() / tiling.tiles[0] / tiling.tiles[1]);
@@ -87,6 +88,7 @@ VoteTiles(OM_GLOBAL const void *          input,
 OM_KERNEL(HistogramGroupSize)
 MakeTileTables(OM_GLOBAL unsigned * counts, Levels levels, Tiling tiling)
 {
+  FixType(&levels);
   OM_LOCAL_ARRAY(int, bins, Bins);
   OM_LOCAL_ARRAY(int, starts, Bins + 1);
   OM_LOCAL_ARRAY(int, limit, 1);
@@ -247,6 +249,7 @@ MapTiles(OM_GLOBAL const void * __restrict__ input,
          Levels levels,
          Tiling tiling)
 {
+  FixType(&levels);
   const int blocks = (tiling.size[0] + BlockLength - 1) / BlockLength;
   const int left = GroupX() % blocks * BlockLength;
   const int length = min(tiling.size[0] - left, (int)BlockLength);
