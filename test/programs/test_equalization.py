@@ -124,7 +124,8 @@ def test_clahe_keeps_every_level_of_a_narrow_band(run):
 
 @pytest.mark.parametrize("tiled", [False, True])
 @pytest.mark.parametrize(
-    ("shape", "dtype"), [((2100, 1503), "u1"), ((90, 100, 131), "i2"), ((700, 1001), "f4"), ((600, 500), "f8")]
+    ("shape", "dtype"),
+    [((2100, 1503), "u1"), ((90, 100, 131), "i2"), ((700, 1001), "f4"), ((600, 500), "f8"), ((70001, 19), "i2")],
 )
 def test_the_cpus_bits_on_any_threads_and_on_a_device_smaller_than_the_image(device, shape, dtype, tiled):
     rng = np.random.default_rng(6)

@@ -200,10 +200,10 @@ public:
   }
 
   void
-  Fft2D(const Buffer & frames, int width, int height, int count) override
+  Fft2D(const Buffer & frames, int width, int height, int rows, int count) override
   {
     const CudaContext current(m_Context);
-    m_Fft.Run(m_Stream.get(), frames.memory.get(), width, height, count);
+    m_Fft.Run(m_Stream.get(), frames.memory.get(), width, height, rows, count);
   }
 
 protected:

@@ -12,7 +12,7 @@ namespace
 struct Api
 {
   SharedLibrary library{ "libcufft.so." + std::to_string(CUFFT_VER_MAJOR), "This image size needs cuFFT" };
-  OM_IMPORT(library, cufftPlan2d);
+  OM_IMPORT(library, cufftPlanMany);
   OM_IMPORT(library, cufftSetStream);
   OM_IMPORT(library, cufftExecC2C);
   OM_IMPORT(library, cufftDestroy);
@@ -46,28 +46,41 @@ CudaFft::DestroyPlans()
   m_Plans.clear();
 }
 
-void
-CudaFft::Run(cudaStream_t stream, void * frames, int width, int height, int count)
+cufftHandle
+CudaFft::Plan(cudaStream_t stream, Lines lines)
 {
-  // A stack has a few padded sizes. Each plan holds a work area of about its frame's size.
-  constexpr size_t mostPlans = 4;
-  const std::array size{ width, height };
-  if (m_Plans.count(size) == 0)
+  if (m_Plans.count(lines) == 0)
   {
-    if (m_Plans.size() == mostPlans)
-    {
-      cudaStreamSynchronize(stream);
-      this->DestroyPlans();
-    }
+    auto & [length, stride, distance, count] = lines;
     cufftHandle plan = 0;
-    Check(Cufft().cufftPlan2d(&plan, height, width, CUFFT_C2C), "plan a transform");
-    m_Plans[size] = plan;
+    Check(
+      Cufft().cufftPlanMany(&plan, 1, &length, &length, stride, distance, &length, stride, distance, CUFFT_C2C, count),
+      "plan a transform");
+    m_Plans[lines] = plan;
     Check(Cufft().cufftSetStream(plan, stream), "use a stream");
   }
+  return m_Plans[lines];
+}
+
+void
+CudaFft::Run(cudaStream_t stream, void * frames, int width, int height, int rows, int count)
+{
+  // A stack has a few padded sizes. A plan may hold a work area of about its frame's size.
+  constexpr size_t           mostPlans = 10;
+  const std::array<Lines, 2> steps{ { { height, width, 1, width }, { width, 1, width, rows } } };
+  if (m_Plans.size() + 2 > mostPlans + m_Plans.count(steps[0]) + m_Plans.count(steps[1]))
+  {
+    cudaStreamSynchronize(stream);
+    this->DestroyPlans();
+  }
+  // A plan is for one frame, so that its bits do not depend on the batch.
   for (int frame = 0; frame < count; ++frame)
   {
     auto * data = static_cast<cufftComplex *>(frames) + size_t(frame) * width * height;
-    Check(Cufft().cufftExecC2C(m_Plans[size], data, data, CUFFT_INVERSE), "run a transform");
+    for (const Lines & lines : steps)
+    {
+      Check(Cufft().cufftExecC2C(this->Plan(stream, lines), data, data, CUFFT_INVERSE), "run a transform");
+    }
   }
 }
 } // namespace itk::om

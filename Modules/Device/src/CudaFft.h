@@ -13,14 +13,20 @@ class CudaFft
 public:
   /** See Stream::Fft2D. */
   void
-  Run(cudaStream_t stream, void * frames, int width, int height, int count);
+  Run(cudaStream_t stream, void * frames, int width, int height, int rows, int count);
 
   /** Once the stream is idle. */
   void
   DestroyPlans();
 
 private:
-  std::map<std::array<int, 2>, cufftHandle> m_Plans;
+  /** Their length, the step along one, the step between them, and their number. */
+  using Lines = std::array<int, 4>;
+
+  cufftHandle
+  Plan(cudaStream_t stream, Lines lines);
+
+  std::map<Lines, cufftHandle> m_Plans;
 };
 } // namespace itk::om
 

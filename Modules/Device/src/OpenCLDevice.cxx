@@ -132,10 +132,10 @@ public:
   }
 
   void
-  Fft2D(const Buffer & frames, int width, int height, int count) override
+  Fft2D(const Buffer & frames, int width, int height, int rows, int count) override
   {
-    const size_t bytes = sizeof(float2) * width * height * count;
-    if (const Buffer result = m_Fft.Run(*this, frames, width, height, count); result.memory != frames.memory)
+    const size_t bytes = sizeof(float2) * width * (size_t(height) * (count - 1) + rows);
+    if (const Buffer result = m_Fft.Run(*this, frames, width, height, rows, count); result.memory != frames.memory)
     {
       CheckOpenCL(
         OpenCL().clEnqueueCopyBuffer(m_Queue.get(), Handle(result), Handle(frames), 0, 0, bytes, 0, nullptr, nullptr),

@@ -70,12 +70,12 @@ StockhamFft::Plan(Stream & stream, int size, Axis & axis)
 }
 
 Buffer
-StockhamFft::Run(Stream & stream, const Buffer & frames, int width, int height, int count)
+StockhamFft::Run(Stream & stream, const Buffer & frames, int width, int height, int rows, int count)
 {
-  Plan(stream, width, m_Axes[0]);
-  Plan(stream, height, m_Axes[1]);
+  Plan(stream, height, m_Axes[0]);
+  Plan(stream, width, m_Axes[1]);
   const size_t elements = size_t(width) * height * count;
-  const size_t room = std::max(elements / width * m_Axes[0].padded, elements / height * m_Axes[1].padded);
+  const size_t room = std::max(elements / height * m_Axes[0].padded, elements / width * m_Axes[1].padded);
   stream.GetDevice().Reserve(m_Scratch[0], sizeof(float2) * room);
   stream.GetDevice().Reserve(m_Scratch[1], room > elements ? sizeof(float2) * room : 0);
 
@@ -87,8 +87,9 @@ StockhamFft::Run(Stream & stream, const Buffer & frames, int width, int height, 
   };
   for (const Axis & axis : m_Axes)
   {
-    const int    columns = &axis == m_Axes.data() ? 1 : width;
-    const size_t lines = elements / axis.size;
+    const bool   alongY = &axis == m_Axes.data();
+    const int    columns = alongY ? width : 1;
+    const size_t lines = elements / axis.size - (alongY ? 0 : height - rows);
     const auto   transform = [&]
     {
       int done = 1;

@@ -13,7 +13,7 @@ class StockhamFft
 public:
   /** Returns the buffer that holds the result: `frames`, or one of its own. */
   Buffer
-  Run(Stream & stream, const Buffer & frames, int width, int height, int count);
+  Run(Stream & stream, const Buffer & frames, int width, int height, int rows, int count);
 
 private:
   struct Axis
@@ -28,7 +28,7 @@ private:
   static void
   Plan(Stream & stream, int size, Axis & axis);
 
-  std::array<Axis, 2>   m_Axes;
+  std::array<Axis, 2>   m_Axes; ///< y, then x
   std::array<Buffer, 2> m_Scratch;
 };
 } // namespace itk::om

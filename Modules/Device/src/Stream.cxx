@@ -52,7 +52,7 @@ Stream::Import(const Pixels & pixels, size_t bytes, Buffer & storage)
 }
 
 void
-Stream::Fft2D(const Buffer &, int, int, int)
+Stream::Fft2D(const Buffer &, int, int, int, int)
 {
   Fail("Fft2D is for GPU streams; the host has LineFft.");
 }

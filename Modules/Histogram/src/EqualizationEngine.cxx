@@ -176,7 +176,9 @@ public:
                 const int rows = int((end - first) * (layer / m_Job.size[0]));
                 const int blocks = DivideUp<int>(whole.size[0], BlockLength);
                 // A GPU needs a few thousand groups.
-                tiling.rowsPerGroup = isHost ? 64 : 8 * int(std::clamp<Int64>(Int64{ rows } * blocks >> 14, 1, 8));
+                const int least = m_Bytes == 1 ? 8 * MostRowsAtOnce : 8;
+                tiling.rowsPerGroup =
+                  isHost ? 64 : least * int(std::clamp<Int64>((Int64{ rows } * blocks >> 11) / least, 1, 64 / least));
                 stream.Launch(OM_WIDE_KERNEL_OF(TiledEqualizationProgram, MapTiles, m_Levels.type),
                               { blocks * DivideUp(rows, tiling.rowsPerGroup), 1, HistogramGroupSize },
                               input.buffer,

@@ -1,5 +1,7 @@
 #include "DepthMap.h"
 
+#include "Stream.h"
+
 #include <limits>
 
 namespace itk::om
@@ -8,7 +10,7 @@ namespace
 {
 template <typename TPaint>
 void
-Paint(const Window & window, const Footprint & footprint, double margin, const TPaint & paint)
+Paint(const Window & window, int firstRow, int endRow, const Footprint & footprint, double margin, const TPaint & paint)
 {
   const auto span = [&](double centre, double majorPart, double minorPart, double pixel, int size)
   {
@@ -17,7 +19,7 @@ Paint(const Window & window, const Footprint & footprint, double margin, const T
   };
   const auto [left, right] = span(footprint.x, footprint.cosine, footprint.sine, window.pixelX, window.width);
   const auto [top, bottom] = span(footprint.y, footprint.sine, footprint.cosine, window.pixelY, window.height);
-  for (int y = top; y <= bottom; ++y)
+  for (int y = std::max(top, firstRow); y <= std::min(bottom, endRow - 1); ++y)
   {
     for (int x = left; x <= right; ++x)
     {
@@ -30,46 +32,51 @@ Paint(const Window & window, const Footprint & footprint, double margin, const T
 }
 } // namespace
 
-std::vector<int>
+void
 PaintDepths(const SearchPlan &          plan,
             std::vector<Detection>      detections,
             const std::vector<float2> & sharpest,
-            float *                     depthMap)
+            int                         threads,
+            float *                     depthMap,
+            int *                       choice)
 {
-  const Window &   window = plan.window;
-  std::vector<int> choice(size_t(window.width) * window.height);
-  std::fill_n(depthMap, choice.size(), std::numeric_limits<float>::quiet_NaN());
-  for (size_t y = 0; y < size_t(window.height); ++y)
-  {
-    for (size_t x = 0; x < size_t(window.width); ++x)
-    {
-      choice[y * window.width + x] = int(sharpest[y / CellSize * window.cellsX + x / CellSize].y);
-    }
-  }
-
   // Small particles lie on top of large ones, and every particle on top of the others' blurred rims.
   std::stable_sort(detections.begin(),
                    detections.end(),
                    [](const Detection & a, const Detection & b)
                    { return a.footprint.major * a.footprint.minor > b.footprint.major * b.footprint.minor; });
-  for (const Detection & detection : detections)
+  const Window & window = plan.window;
+  const int      band = DivideUp(window.height, 2 * threads);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+  for (int first = 0; first < window.height; first += band)
   {
-    Paint(window,
-          detection.footprint,
-          4.0 * plan.infos[detection.plane].blur,
-          [&](size_t pixel) { choice[pixel] = detection.plane; });
+    const int end = std::min(first + band, window.height);
+    for (size_t y = first; y < size_t(end); ++y)
+    {
+      std::fill_n(depthMap + y * window.width, window.width, std::numeric_limits<float>::quiet_NaN());
+      for (size_t x = 0; x < size_t(window.width); ++x)
+      {
+        choice[y * window.width + x] = int(sharpest[y / CellSize * window.cellsX + x / CellSize].y);
+      }
+    }
+    for (const Detection & detection : detections)
+    {
+      const double rim = 4.0 * plan.infos[detection.plane].blur;
+      Paint(window, first, end, detection.footprint, rim, [&](size_t pixel) { choice[pixel] = detection.plane; });
+    }
+    for (const Detection & detection : detections)
+    {
+      Paint(window,
+            first,
+            end,
+            detection.footprint,
+            0,
+            [&](size_t pixel)
+            {
+              choice[pixel] = detection.plane;
+              depthMap[pixel] = static_cast<float>(detection.depth);
+            });
+    }
   }
-  for (const Detection & detection : detections)
-  {
-    Paint(window,
-          detection.footprint,
-          0,
-          [&](size_t pixel)
-          {
-            choice[pixel] = detection.plane;
-            depthMap[pixel] = static_cast<float>(detection.depth);
-          });
-  }
-  return choice;
 }
 } // namespace itk::om

@@ -5,13 +5,15 @@
 
 namespace itk::om
 {
-/** Writes the depth map, and returns the plane that each pixel of the focus image comes from. `sharpest` is what
+/** Writes the depth map, and into `choice` the plane that each pixel of the focus image comes from. `sharpest` is what
  * TrackSharpest left for each cell. */
-std::vector<int>
+void
 PaintDepths(const SearchPlan &          plan,
             std::vector<Detection>      detections,
             const std::vector<float2> & sharpest,
-            float *                     depthMap);
+            int                         threads,
+            float *                     depthMap,
+            int *                       choice);
 } // namespace itk::om
 
 #endif

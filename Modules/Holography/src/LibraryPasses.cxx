@@ -38,7 +38,7 @@ public:
   Forward(Stream & stream, const PassBuffers & buffers) override
   {
     stream.Launch(pad, { m_Frame.paddedHeight, 1, groupSize }, buffers.image, buffers.level, buffers.spectrum, m_Frame);
-    stream.Fft2D(buffers.spectrum, m_Frame.paddedWidth, m_Frame.paddedHeight, 1);
+    stream.Fft2D(buffers.spectrum, m_Frame.paddedWidth, m_Frame.paddedHeight, m_Frame.paddedHeight, 1);
   }
 
   void
@@ -52,7 +52,7 @@ public:
                   buffers.work,
                   m_Frame,
                   batch);
-    stream.Fft2D(buffers.work, m_Frame.paddedWidth, m_Frame.paddedHeight, batch.count);
+    stream.Fft2D(buffers.work, m_Frame.paddedWidth, m_Frame.paddedHeight, m_Frame.height, batch.count);
     stream.Launch(
       crop, { target.height, batch.count, groupSize }, buffers.work, buffers.output, m_Frame, batch, target);
   }

@@ -260,11 +260,15 @@ private:
   Compose(const std::vector<Detection> & detections, const Images & images, const std::function<void(int)> & reached)
   {
     const Window & window = m_Plan->window;
-    m_Stream.Store(m_Choice,
-                   PaintDepths(*m_Plan,
-                               detections,
-                               m_Stream.Fetch<float2>(m_Sharpest, this->CountCells()),
-                               static_cast<float *>(images.depth.host)));
+    const size_t   bytes = sizeof(int) * this->CountPixels();
+    Device::Get(Backend::Host).Reserve(m_HostChoice, bytes);
+    PaintDepths(*m_Plan,
+                detections,
+                m_Stream.Fetch<float2>(m_Sharpest, this->CountCells()),
+                m_Stream.GetThreads(),
+                static_cast<float *>(images.depth.host),
+                m_HostChoice.As<int>());
+    const Buffer choice = m_Stream.Import({ m_HostChoice.memory.get(), {} }, bytes, m_Choice);
     m_Stream.Produce(images.focus,
                      sizeof(float) * this->CountPixels(),
                      m_Focus,
@@ -277,7 +281,7 @@ private:
                                      m_Stream.Launch(OM_KERNEL_OF(SeedsProgram, GatherFocus),
                                                      { window.height, 1, SeedsGroupSize },
                                                      m_Planes,
-                                                     m_Choice,
+                                                     choice,
                                                      focus,
                                                      window,
                                                      first,
@@ -298,6 +302,7 @@ private:
   Buffer                      m_Counters;
   Buffer                      m_Candidates;
   Buffer                      m_Sharpest;
+  Buffer                      m_HostChoice;
   Buffer                      m_Choice;
   Buffer                      m_Focus;
   Propagator                  m_Propagator;

@@ -2,7 +2,7 @@
 #define kernels_Tiled_h
 
 // Contrast-limited equalisation: vote by tile, clip and accumulate, blend between the tiles' tables.
-#include "kernels/Tiling.h"
+#include "kernels/TileTables.h"
 #include "kernels/Votes.h"
 
 OM_BEGIN_KERNELS
@@ -55,7 +55,7 @@ VoteTiles(OM_GLOBAL const void *          input,
       at = along.to;
     }
 #endif
-    // Mirrored pixels are blocks of one.
+    // The first mirror image of the line runs backward; beyond it, each pixel is a block.
     for (int length = 0;; at += length)
     {
       at = at < along.to ? at : max(at, along.size);
@@ -65,10 +65,20 @@ VoteTiles(OM_GLOBAL const void *          input,
       }
       const int   pixel = PixelInBox(along, at);
       const Int64 first = start + (Int64)pixel * stride;
-      length = max(1, min(along.to - at, (int)BlockLength));
+      const bool  back = at >= along.size && at < 2 * along.size - 1;
+      const int   ahead = back ? min(along.start + along.length - at, pixel + 1 - along.first) : along.to - at;
+      length = max(1, min(ahead, (int)BlockLength));
       if (pixel >= 0)
       {
-        VoteBlock(&ballot, input, tiling.input + first, mask, tiling.mask + first, masked, stride, length, &levels);
+        VoteBlock(&ballot,
+                  input,
+                  tiling.input + first,
+                  mask,
+                  tiling.mask + first,
+                  masked,
+                  back ? -stride : stride,
+                  length,
+                  &levels);
       }
     }
   }
@@ -81,114 +91,10 @@ VoteTiles(OM_GLOBAL const void *          input,
   CloseBallot(&ballot);
 }
 
-/** Turns the counts of tile GroupX() into its table of floats.
- *
- * Whatever the number of levels, they are clipped in Bins bins, as OpenCV does it for bytes: the excess is spread
- * evenly, and its remainder one count at a time from bin 0. A bin's levels share what it keeps by their own counts. */
-OM_KERNEL(HistogramGroupSize)
-MakeTileTables(OM_GLOBAL unsigned * counts, Levels levels, Tiling tiling)
+enum
 {
-  FixType(&levels);
-  OM_LOCAL_ARRAY(int, bins, Bins);
-  OM_LOCAL_ARRAY(int, starts, Bins + 1);
-  OM_LOCAL_ARRAY(int, limit, 1);
-  const int perBin = levels.count / Bins;
-  counts += (size_t)GroupX() * levels.count;
-  OM_FOR_ITEMS (bin, Bins)
-  {
-    bins[bin] = (int)counts[bin * perBin];
-  }
-  OM_FOR_ITEMS (bin, perBin > 1 ? Bins : 0)
-  {
-    int sum = bins[bin];
-    for (int i = 1; i < perBin; ++i)
-    {
-      sum += (int)counts[bin * perBin + i];
-      counts[bin * perBin + i] = sum;
-    }
-    bins[bin] = sum;
-  }
-  GlobalBarrier();
-  if (ItemId() == 0)
-  {
-    int area = 0;
-    for (int bin = 0; bin < Bins; ++bin)
-    {
-      area += bins[bin];
-    }
-    const bool whole = area == tiling.tileSize[0] * tiling.tileSize[1] * tiling.tileSize[2];
-    const int  most = max(1, whole ? tiling.limit : (int)(tiling.limitShare * area >> 32));
-    // A tile outside the mask gets the table of a flat histogram.
-    int excess = area > 0 ? 0 : Bins;
-    for (int bin = 0; bin < Bins; ++bin)
-    {
-      excess += max(bins[bin] - most, 0);
-    }
-    for (int bin = 0; bin < Bins; ++bin)
-    {
-      starts[bin + 1] = min(bins[bin], most) + excess / Bins;
-    }
-    const int stride = Bins / max(excess % Bins, 1);
-    for (int one = 0; one < excess % Bins; ++one)
-    {
-      ++starts[one * stride + 1];
-    }
-    starts[0] = 0;
-    for (int bin = 1, sum = 0; bin <= Bins; ++bin)
-    {
-      sum += starts[bin];
-      starts[bin] = sum;
-    }
-    limit[0] = most;
-  }
-  Barrier();
-  const float scale = Divide(TableRange(&levels), (float)starts[Bins]);
-  OM_FOR_TEAMS (bin, 0, perBin > 1 ? Bins : 0, 1)
-  {
-    const int            kept = min(bins[bin], limit[0]);
-    const float          keptShare = kept == bins[bin] ? 1 : Divide((float)kept, (float)bins[bin]);
-    const float          addedShare = Divide((float)(starts[bin + 1] - starts[bin] - kept), (float)perBin);
-    const float          start = (float)starts[bin];
-    const float          end = (float)starts[bin + 1];
-    OM_GLOBAL unsigned * within = counts + bin * perBin;
-    for (int i = ItemId() % TeamSize; i < perBin - 1; i += TeamSize)
-    {
-      within[i] = FloatBits(min(start + (float)(int)within[i] * keptShare + (float)(i + 1) * addedShare, end) * scale);
-    }
-  }
-  OM_FOR_ITEMS (bin, Bins)
-  {
-    counts[(bin + 1) * perBin - 1] = FloatBits(min((float)starts[bin + 1] * scale, TableRange(&levels)));
-  }
-}
-
-/** For bytes: the four tables around cell GroupX() between tile centres, a byte each, so that one load serves a pixel.
- */
-OM_KERNEL(HistogramGroupSize)
-PackTables(OM_GLOBAL const float * __restrict__ tables, OM_GLOBAL unsigned * __restrict__ packed, Tiling tiling)
-{
-  const int x = GroupX() % (tiling.tiles[0] + 1);
-  const int y = GroupX() / (tiling.tiles[0] + 1) % (tiling.tiles[1] + 1);
-  const int z = GroupX() / (tiling.tiles[0] + 1) / (tiling.tiles[1] + 1);
-  int       corners[4];
-  OM_UNROLL
-  for (int corner = 0; corner < 4; ++corner)
-  {
-    const int column = max(0, min(x - 1 + corner % 2, tiling.tiles[0] - 1));
-    const int row = max(0, min(y - 1 + corner / 2, tiling.tiles[1] - 1));
-    corners[corner] = ((z * tiling.tiles[1] + row) * tiling.tiles[0] + column) * Bins;
-  }
-  OM_FOR_ITEMS (level, Bins)
-  {
-    unsigned word = 0;
-    OM_UNROLL
-    for (int corner = 0; corner < 4; ++corner)
-    {
-      word |= (unsigned)(int)RoundToWhole(tables[corners[corner] + level]) << 8 * corner;
-    }
-    packed[GroupX() * Bins + level] = word;
-  }
-}
+  MostRowsAtOnce = 4
+};
 
 /** An item's columns: where their tables start within a row of tiles or cells, and the weight of the one after. */
 typedef struct
@@ -242,7 +148,7 @@ BlendPlane(OM_GLOBAL const void * tables,
 }
 
 /** A group maps one block of columns in rowsPerGroup rows of the box, and so keeps to a few tables. */
-OM_KERNEL(HistogramGroupSize)
+OM_KERNEL_RESIDENT(HistogramGroupSize, 2)
 MapTiles(OM_GLOBAL const void * __restrict__ input,
          OM_GLOBAL const void * __restrict__ tables,
          OM_GLOBAL void * __restrict__ output,
@@ -256,6 +162,11 @@ MapTiles(OM_GLOBAL const void * __restrict__ input,
   const int height = tiling.end[1] - tiling.first[1];
   const int depth = tiling.end[2] - tiling.first[2];
   const int firstRow = GroupX() / blocks * tiling.rowsPerGroup;
+  const int endRow = min(firstRow + tiling.rowsPerGroup, height * depth);
+  // The box is whole layers, so its rows follow each other.
+  const Int64 corner = ((Int64)tiling.first[2] * tiling.size[1] + tiling.first[1]) * tiling.size[0] + left;
+  // Bytes wait for memory, and deeper pixels for their tables.
+  const int atOnce = TeamSize > 1 && HasBytes(&levels) ? MostRowsAtOnce : 1;
   Columns   columns;
   OM_FOR_BLOCK (k, length)
   {
@@ -264,28 +175,36 @@ MapTiles(OM_GLOBAL const void * __restrict__ input,
     columns.after[k] = x.after * levels.count;
     columns.weight[k] = x.weight;
   }
-  OM_FOR_TEAMS (row, firstRow, min(firstRow + tiling.rowsPerGroup, height * depth), 1)
+  OM_FOR_TEAMS (top, firstRow, endRow, atOnce)
   {
-    const int     slice = depth > 1 ? row / height : 0;
-    const int     y = tiling.first[1] + row - slice * height;
-    const int     z = tiling.first[2] + slice;
-    const Between alongY = Locate(&tiling, 1, y);
-    const Between alongZ = Locate(&tiling, 2, z);
-    const Int64   start = ((Int64)z * tiling.size[1] + y) * tiling.size[0] + left;
-    int           found[PerItem];
-    float         entries[PerItem];
-    FindLevels(input, tiling.input + start, 1, length, &levels, found);
-    BlendPlane(tables, &levels, &tiling, &columns, alongY, alongZ.before, length, found, entries);
-    if (alongZ.before != alongZ.after)
+    int found[MostRowsAtOnce][PerItem];
+    OM_UNROLL_ON_GPU
+    for (int i = 0; i < atOnce; ++i)
     {
-      float behind[PerItem];
-      BlendPlane(tables, &levels, &tiling, &columns, alongY, alongZ.after, length, found, behind);
-      OM_FOR_BLOCK (k, length)
-      {
-        entries[k] = Blend(entries[k], behind[k], alongZ.weight);
-      }
+      const Int64 start = corner + (Int64)min(top + i, endRow - 1) * tiling.size[0];
+      FindLevels(input, tiling.input + start, 1, length, &levels, found[i]);
     }
-    StoreEntries(input, tiling.input + start, output, tiling.output + start, length, &levels, found, entries);
+    OM_UNROLL_ON_GPU
+    for (int i = 0; i < atOnce; ++i)
+    {
+      const int     row = min(top + i, endRow - 1);
+      const int     slice = depth > 1 ? row / height : 0;
+      const Between y = Locate(&tiling, 1, tiling.first[1] + row - slice * height);
+      const Between z = Locate(&tiling, 2, tiling.first[2] + slice);
+      const Int64   start = corner + (Int64)row * tiling.size[0];
+      float         entries[PerItem];
+      BlendPlane(tables, &levels, &tiling, &columns, y, z.before, length, found[i], entries);
+      if (z.before != z.after)
+      {
+        float behind[PerItem];
+        BlendPlane(tables, &levels, &tiling, &columns, y, z.after, length, found[i], behind);
+        OM_FOR_BLOCK (k, length)
+        {
+          entries[k] = Blend(entries[k], behind[k], z.weight);
+        }
+      }
+      StoreEntries(input, tiling.input + start, output, tiling.output + start, length, &levels, found[i], entries);
+    }
   }
 }
 
