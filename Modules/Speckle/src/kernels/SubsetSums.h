@@ -24,9 +24,10 @@ typedef struct
 /** The sample that an item's first lane is at, counted from the subset's corner. */
 typedef struct
 {
-  int at[3];
-  int width;
-  int advance[2];
+  int  at[3];
+  int  width;
+  int  advance[2];
+  bool down; ///< whether the lanes lie along y
 } Cursor;
 
 OM_FUNCTION void
@@ -44,14 +45,21 @@ Carry(Cursor * cursor, int side)
   }
 }
 
+/** The columns that are taken along rows. A few left over would leave most lanes idle, and are taken downward. */
+OM_FUNCTION int
+RowWidth(int side)
+{
+  return (side + lanes - 1 - (side > lanes ? lanes / 4 : 0)) / lanes * lanes;
+}
+
 OM_FUNCTION Cursor
 FirstSample(int side)
 {
-  const int width = (side + lanes - 1) / lanes * lanes;
+  const int width = RowWidth(side);
   const int stride = GroupSize() * lanes;
-  Cursor    cursor = { { ItemId() * lanes % width, ItemId() * lanes / width, 0 },
-                       width,
-                       { stride % width, stride / width } };
+  Cursor    cursor = {
+    { ItemId() * lanes % width, ItemId() * lanes / width, 0 }, width, { stride % width, stride / width }, false
+  };
   Carry(&cursor, side);
   return cursor;
 }
@@ -64,8 +72,40 @@ Advance(Cursor * cursor, int side)
   Carry(cursor, side);
 }
 
-#define OM_FOR_SAMPLES(cursor, side)                                                                                   \
-  for (Cursor cursor = FirstSample(side); cursor.at[Dimension - 1] < (side); Advance(&cursor, side))
+/** Runs the statement for every sample of the subset, with `cursor` at it. */
+#define OM_FOR_SAMPLES(side, statement)                                                                                \
+  for (Cursor cursor = FirstSample(side); cursor.at[Dimension - 1] < (side); Advance(&cursor, side))                   \
+  {                                                                                                                    \
+    statement;                                                                                                         \
+  }                                                                                                                    \
+  for (int x = RowWidth(side); lanes > 1 && x < (side); ++x)                                                           \
+    for (int z = 0; z < (Dimension == 3 ? (side) : 1); ++z)                                                            \
+      for (int y = 0; y < (side); y += lanes)                                                                          \
+      {                                                                                                                \
+        const Cursor cursor = { { x, y, z }, 0, { 0, 0 }, true };                                                      \
+        statement;                                                                                                     \
+      }
+
+#ifdef OM_HOST
+/** The cursor's samples in rows that are `pitch` apart. Lanes below the subset are 0. */
+template <typename TValue>
+OM_FUNCTION Real
+LoadSamples(const TValue * first, const Cursor * cursor, int side, int pitch)
+{
+  if (!cursor->down)
+  {
+    return LoadReal(first);
+  }
+  HWY_ALIGN float values[lanes];
+  OM_FOR_UNROLLED(lane, lanes)
+  {
+    values[lane] = first[min(lane, side - 1 - cursor->at[1]) * pitch];
+  }
+  return IfPositive(Splat((float)(side - cursor->at[1])) - LaneIndex(), LoadReal(values));
+}
+#else
+#  define LoadSamples(first, cursor, side, pitch) LoadReal(first)
+#endif
 
 OM_FUNCTION int
 FlagIndex(const Cursor * cursor, int side)
@@ -82,7 +122,7 @@ Locate(const Cursor * cursor, int side, const Layout * layout, Real * terms)
   OM_FOR_UNROLLED(a, Dimension)
   {
     const int step = cursor->at[a] - side / 2;
-    terms[1 + a] = a == 0 && lanes > 1 ? Splat((float)step) + LaneIndex() : Splat((float)step);
+    terms[1 + a] = a == (int)cursor->down && lanes > 1 ? Splat((float)step) + LaneIndex() : Splat((float)step);
     offset += step * (a == 0 ? 1 : layout->stride[a]);
   }
   if (Order == 2)
@@ -98,8 +138,10 @@ Locate(const Cursor * cursor, int side, const Layout * layout, Real * terms)
 OM_FUNCTION Real
 Counts(const Subset * subset, const Cursor * cursor, const Real * terms)
 {
-  return subset->cut ? LoadReal(subset->flags + FlagIndex(cursor, subset->side))
-         : lanes > 1 ? Splat((float)subset->side / 2) - terms[1]
+  return subset->cut
+           ? LoadSamples(
+               subset->flags + FlagIndex(cursor, subset->side), cursor, subset->side, SubsetPitch(subset->side))
+         : lanes > 1 ? Splat((float)subset->side / 2) - terms[cursor->down ? 2 : 1]
                      : Splat(1.0f);
 }
 
@@ -179,6 +221,41 @@ Total(const Real * sums, int count, OM_LOCAL float * scratch, OM_LOCAL float * t
 }
 
 OM_FUNCTION void
+AddReference(const Subset * subset, const Cursor * cursor, const Layout * layout, Real * sums)
+{
+  Real       terms[Terms];
+  const int  offset = Locate(cursor, subset->side, layout, terms);
+  const Real counts = Counts(subset, cursor, terms);
+  const Real root = RootOfWeight(subset, terms);
+  const Real f = root * IfPositive(counts,
+                                   LoadSamples(subset->values + offset, cursor, subset->side, layout->stride[1]) -
+                                     Splat(subset->level));
+  Real       jacobian[Parameters];
+  OM_FOR_UNROLLED(a, Dimension)
+  {
+    const Real gradient =
+      root * IfPositive(counts, LoadSamples(subset->gradients[a] + offset, cursor, subset->side, layout->stride[1]));
+    OM_FOR_UNROLLED(k, Terms)
+    {
+      jacobian[a * Terms + k] = gradient * terms[k];
+    }
+  }
+  sums[0] = sums[0] + IfPositive(counts, root * root);
+  sums[1] = sums[1] + root * f;
+  sums[2] = sums[2] + f * f;
+  OM_FOR_UNROLLED(i, Parameters)
+  {
+    Real * products = sums + 3 + 2 * Parameters + i * (i + 1) / 2;
+    sums[3 + i] = sums[3 + i] + root * jacobian[i];
+    sums[3 + Parameters + i] = sums[3 + Parameters + i] + jacobian[i] * f;
+    OM_FOR_UNROLLED(j, i + 1)
+    {
+      products[j] = products[j] + jacobian[i] * jacobian[j];
+    }
+  }
+}
+
+OM_FUNCTION void
 SumReference(const Subset * subset, const Layout * layout, OM_LOCAL float * scratch, OM_LOCAL float * totals)
 {
   Real sums[ReferenceSums];
@@ -186,37 +263,46 @@ SumReference(const Subset * subset, const Layout * layout, OM_LOCAL float * scra
   {
     sums[k] = Splat(0.0f);
   }
-  OM_FOR_SAMPLES(cursor, subset->side)
+  OM_FOR_SAMPLES(subset->side, AddReference(subset, &cursor, layout, sums));
+  Total(sums, ReferenceSums, scratch, totals);
+}
+
+OM_FUNCTION void
+AddMatch(const Subset *          subset,
+         const Cursor *          cursor,
+         const Warp *            warp,
+         const Anchor *          anchor,
+         OM_GLOBAL const float * centre,
+         float                   level,
+         const Layout *          layout,
+         Real *                  sums)
+{
+  Real      terms[Terms];
+  Real      at[Dimension];
+  const int offset = Locate(cursor, subset->side, layout, terms);
+  OM_FOR_UNROLLED(a, Dimension)
   {
-    Real       terms[Terms];
-    const int  offset = Locate(&cursor, subset->side, layout, terms);
-    const Real counts = Counts(subset, &cursor, terms);
-    const Real root = RootOfWeight(subset, terms);
-    const Real f = root * IfPositive(counts, LoadReal(subset->values + offset) - Splat(subset->level));
-    Real       jacobian[Parameters];
-    OM_FOR_UNROLLED(a, Dimension)
+    at[a] = Min(Max(WarpedPosition(warp, anchor, a, terms), Splat((float)(-1 - anchor->pixel[a]))),
+                Splat((float)(layout->size[a] - anchor->pixel[a])));
+  }
+  const Real value = Interpolate(centre, layout, at);
+  const Real counts = Counts(subset, cursor, terms);
+  const Real root = RootOfWeight(subset, terms);
+  const Real plain = IfPositive(counts, value - Splat(level));
+  const Real g = root * root * plain;
+  sums[0] = sums[0] + g;
+  sums[1] = sums[1] + g * plain;
+  sums[2] = sums[2] +
+            g * (LoadSamples(subset->values + offset, cursor, subset->side, layout->stride[1]) - Splat(subset->level));
+  OM_FOR_UNROLLED(a, Dimension)
+  {
+    const Real product =
+      IfPositive(counts, g * LoadSamples(subset->gradients[a] + offset, cursor, subset->side, layout->stride[1]));
+    OM_FOR_UNROLLED(k, Terms)
     {
-      const Real gradient = root * IfPositive(counts, LoadReal(subset->gradients[a] + offset));
-      OM_FOR_UNROLLED(k, Terms)
-      {
-        jacobian[a * Terms + k] = gradient * terms[k];
-      }
-    }
-    sums[0] = sums[0] + IfPositive(counts, root * root);
-    sums[1] = sums[1] + root * f;
-    sums[2] = sums[2] + f * f;
-    OM_FOR_UNROLLED(i, Parameters)
-    {
-      Real * products = sums + 3 + 2 * Parameters + i * (i + 1) / 2;
-      sums[3 + i] = sums[3 + i] + root * jacobian[i];
-      sums[3 + Parameters + i] = sums[3 + Parameters + i] + jacobian[i] * f;
-      OM_FOR_UNROLLED(j, i + 1)
-      {
-        products[j] = products[j] + jacobian[i] * jacobian[j];
-      }
+      sums[3 + a * Terms + k] = sums[3 + a * Terms + k] + product * terms[k];
     }
   }
-  Total(sums, ReferenceSums, scratch, totals);
 }
 
 /** The warp must keep the centre within a pixel of the image. */
@@ -236,32 +322,6 @@ SumMatch(const Subset *          subset,
   {
     sums[k] = Splat(0.0f);
   }
-  OM_FOR_SAMPLES(cursor, subset->side)
-  {
-    Real      terms[Terms];
-    Real      at[Dimension];
-    const int offset = Locate(&cursor, subset->side, layout, terms);
-    OM_FOR_UNROLLED(a, Dimension)
-    {
-      at[a] = Min(Max(WarpedPosition(warp, &anchor, a, terms), Splat((float)(-1 - anchor.pixel[a]))),
-                  Splat((float)(layout->size[a] - anchor.pixel[a])));
-    }
-    const Real value = Interpolate(centre, layout, at);
-    const Real counts = Counts(subset, &cursor, terms);
-    const Real root = RootOfWeight(subset, terms);
-    const Real plain = IfPositive(counts, value - Splat(level));
-    const Real g = root * root * plain;
-    sums[0] = sums[0] + g;
-    sums[1] = sums[1] + g * plain;
-    sums[2] = sums[2] + g * (LoadReal(subset->values + offset) - Splat(subset->level));
-    OM_FOR_UNROLLED(a, Dimension)
-    {
-      const Real product = IfPositive(counts, g * LoadReal(subset->gradients[a] + offset));
-      OM_FOR_UNROLLED(k, Terms)
-      {
-        sums[3 + a * Terms + k] = sums[3 + a * Terms + k] + product * terms[k];
-      }
-    }
-  }
+  OM_FOR_SAMPLES(subset->side, AddMatch(subset, &cursor, warp, &anchor, centre, level, layout, sums));
   Total(sums, MatchSums, scratch, totals);
 }

@@ -22,26 +22,35 @@ IsInView(const Subset * subset, const Warp * warp, const Layout * layout, int ra
 }
 
 OM_FUNCTION void
+DropIfOutOfView(const Subset * subset,
+                const Cursor * cursor,
+                const Warp *   warp,
+                const Anchor * anchor,
+                const Layout * layout)
+{
+  Real terms[Terms];
+  Locate(cursor, subset->side, layout, terms);
+  Real inside = Splat(1.0f);
+  OM_FOR_UNROLLED(a, Dimension)
+  {
+    const Real position = WarpedPosition(warp, anchor, a, terms) + Splat((float)anchor->pixel[a]);
+    inside = Min(inside, Min(position, Splat((float)(layout->size[a] - 1)) - position));
+  }
+  float margins[lanes];
+  StoreReal(margins, inside);
+  const int count = cursor->down ? min((int)lanes, subset->side - cursor->at[1]) : lanes;
+  const int step = cursor->down ? SubsetPitch(subset->side) : 1;
+  for (int lane = 0; lane < count; ++lane)
+  {
+    subset->flags[FlagIndex(cursor, subset->side) + lane * step] &= margins[lane] >= ViewMargin;
+  }
+}
+
+OM_FUNCTION void
 DropSamplesOutOfView(const Subset * subset, const Warp * warp, const Layout * layout)
 {
   const Anchor anchor = AnchorOf(subset, warp);
-  OM_FOR_SAMPLES(cursor, subset->side)
-  {
-    Real terms[Terms];
-    Locate(&cursor, subset->side, layout, terms);
-    Real inside = Splat(1.0f);
-    OM_FOR_UNROLLED(a, Dimension)
-    {
-      const Real position = WarpedPosition(warp, &anchor, a, terms) + Splat((float)anchor.pixel[a]);
-      inside = Min(inside, Min(position, Splat((float)(layout->size[a] - 1)) - position));
-    }
-    float margins[lanes];
-    StoreReal(margins, inside);
-    for (int lane = 0; lane < lanes; ++lane)
-    {
-      subset->flags[FlagIndex(&cursor, subset->side) + lane] &= margins[lane] >= ViewMargin;
-    }
-  }
+  OM_FOR_SAMPLES(subset->side, DropIfOutOfView(subset, &cursor, warp, &anchor, layout));
   GlobalBarrier();
 }
 
