@@ -9,7 +9,7 @@ target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtes
 # Hundreds of thin classes take long to optimise, and gain nothing from it.
 target_compile_options(OpticalMetrologyTests PRIVATE -O1)
 include(GoogleTest)
-gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST PROPERTIES PROCESSORS 2)
+gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST )
 
 add_library(omBridge MODULE bridge/Edges.cxx bridge/Equalization.cxx bridge/Holograms.cxx bridge/Speckle.cxx)
 target_link_libraries(omBridge PRIVATE OpticalMetrology OpenMP::OpenMP_CXX)
@@ -22,7 +22,7 @@ function(om_add_pytest name)
     add_test(NAME ${name}.${device}
              COMMAND Python3::Interpreter -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/programs/test_${name}.py
                      --device=${device} --data=${OpticalMetrology_DATA_DIR})
-    set_tests_properties(${name}.${device} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2 ENVIRONMENT_MODIFICATION
+    set_tests_properties(${name}.${device} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT_MODIFICATION
                          PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   endforeach()
 endfunction()
