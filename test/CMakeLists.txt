@@ -1,10 +1,18 @@
+set(unit_tests unit/DeviceImageTest.cxx unit/ParticleFilterTest.cxx unit/ProcessTest.cxx unit/PixelwiseTest.cxx
+               unit/SpeckleTest.cxx unit/StackFilterTest.cxx)
+if(ITK_SOURCE_DIR)
+  itk_module_test()
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  CreateGoogleTestDriver(OpticalMetrology "${OpticalMetrology-Test_LIBRARIES};OpenMP::OpenMP_CXX" "${unit_tests}")
+  return()
+endif()
+
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(OpticalMetrology_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "The real images; without them the tests that need them are skipped")
 
-add_executable(OpticalMetrologyTests unit/DeviceImageTest.cxx unit/ParticleFilterTest.cxx unit/ProcessTest.cxx
-                                     unit/PixelwiseTest.cxx unit/SpeckleTest.cxx unit/StackFilterTest.cxx)
+add_executable(OpticalMetrologyTests ${unit_tests})
 target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtest_main OpenMP::OpenMP_CXX)
 # Hundreds of thin classes take long to optimise, and gain nothing from it.
 target_compile_options(OpticalMetrologyTests PRIVATE -O1)

@@ -157,7 +157,8 @@ IsWholeDicom(const ImageIOBase & format)
   const int samples = colours.rfind("RGB", 0) == 0 ? 3 : 1;
   return syntax.IsEncapsulated() || syntax.IsEncoded() ||
          std::filesystem::file_size(format.GetFileName()) >=
-           reader.GetStreamCurrentPosition() + format.GetImageSizeInPixels() * samples * std::atol(bits.c_str()) / 8;
+           reader.GetStreamCurrentPosition() +
+             format.GetImageSizeInPixels() * samples * std::strtoul(bits.c_str(), nullptr, 10) / 8;
 }
 } // namespace
 

@@ -3,6 +3,7 @@
 #include "System.h"
 #include "omError.h"
 
+#include <algorithm>
 #include <cuda_runtime_api.h>
 
 namespace itk::om
@@ -12,6 +13,7 @@ namespace
 struct Api
 {
   SharedLibrary library{ "libcufft.so." + std::to_string(CUFFT_VER_MAJOR), "This image size needs cuFFT" };
+  OM_IMPORT(library, cufftPlan2d);
   OM_IMPORT(library, cufftPlanMany);
   OM_IMPORT(library, cufftSetStream);
   OM_IMPORT(library, cufftExecC2C);
@@ -39,47 +41,69 @@ Check(cufftResult result, const char * action)
 void
 CudaFft::DestroyPlans()
 {
-  for (const auto & [size, plan] : m_Plans)
+  for (const auto & [size, plans] : m_Plans)
   {
-    Cufft().cufftDestroy(plan);
+    std::for_each(plans.begin(), plans.end(), Cufft().cufftDestroy);
   }
   m_Plans.clear();
 }
 
-cufftHandle
-CudaFft::Plan(cudaStream_t stream, Lines lines)
+const std::vector<cufftHandle> &
+CudaFft::Plan(cudaStream_t stream, int width, int height, int rows)
 {
-  if (m_Plans.count(lines) == 0)
+  // A stack has a few padded sizes. A plan may hold a work area of about its frame's size.
+  constexpr size_t mostSizes = 5;
+  // Columns and rows apart are slower for some sizes, which pays only if many rows are left out.
+  const bool       apart = 5 * rows <= 3 * height;
+  const std::array size{ width, height, apart ? rows : height };
+  if (const auto known = m_Plans.find(size); known != m_Plans.end())
   {
-    auto & [length, stride, distance, count] = lines;
-    cufftHandle plan = 0;
-    Check(
-      Cufft().cufftPlanMany(&plan, 1, &length, &length, stride, distance, &length, stride, distance, CUFFT_C2C, count),
-      "plan a transform");
-    m_Plans[lines] = plan;
-    Check(Cufft().cufftSetStream(plan, stream), "use a stream");
+    return known->second;
   }
-  return m_Plans[lines];
+  if (m_Plans.size() >= mostSizes)
+  {
+    cudaStreamSynchronize(stream);
+    this->DestroyPlans();
+  }
+  std::vector<cufftHandle> & plans = m_Plans[size];
+  cufftHandle                plan = 0;
+  const auto                 keep = [&](cufftResult result)
+  {
+    if (result == CUFFT_SUCCESS)
+    {
+      plans.push_back(plan);
+      result = Cufft().cufftSetStream(plan, stream);
+    }
+    if (result != CUFFT_SUCCESS)
+    {
+      cudaStreamSynchronize(stream);
+      this->DestroyPlans();
+    }
+    Check(result, "plan a transform");
+  };
+  if (apart)
+  {
+    keep(Cufft().cufftPlanMany(&plan, 1, &height, &height, width, 1, &height, width, 1, CUFFT_C2C, width));
+    keep(Cufft().cufftPlanMany(&plan, 1, &width, &width, 1, width, &width, 1, width, CUFFT_C2C, rows));
+  }
+  else
+  {
+    keep(Cufft().cufftPlan2d(&plan, height, width, CUFFT_C2C));
+  }
+  return plans;
 }
 
 void
 CudaFft::Run(cudaStream_t stream, void * frames, int width, int height, int rows, int count)
 {
-  // A stack has a few padded sizes. A plan may hold a work area of about its frame's size.
-  constexpr size_t           mostPlans = 10;
-  const std::array<Lines, 2> steps{ { { height, width, 1, width }, { width, 1, width, rows } } };
-  if (m_Plans.size() + 2 > mostPlans + m_Plans.count(steps[0]) + m_Plans.count(steps[1]))
-  {
-    cudaStreamSynchronize(stream);
-    this->DestroyPlans();
-  }
+  const std::vector<cufftHandle> & plans = this->Plan(stream, width, height, rows);
   // A plan is for one frame, so that its bits do not depend on the batch.
   for (int frame = 0; frame < count; ++frame)
   {
     auto * data = static_cast<cufftComplex *>(frames) + size_t(frame) * width * height;
-    for (const Lines & lines : steps)
+    for (const cufftHandle plan : plans)
     {
-      Check(Cufft().cufftExecC2C(this->Plan(stream, lines), data, data, CUFFT_INVERSE), "run a transform");
+      Check(Cufft().cufftExecC2C(plan, data, data, CUFFT_INVERSE), "run a transform");
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cufft.h>
 #include <map>
+#include <vector>
 
 namespace itk::om
 {
@@ -20,13 +21,11 @@ public:
   DestroyPlans();
 
 private:
-  /** Their length, the step along one, the step between them, and their number. */
-  using Lines = std::array<int, 4>;
+  /** The plans to run in turn. */
+  const std::vector<cufftHandle> &
+  Plan(cudaStream_t stream, int width, int height, int rows);
 
-  cufftHandle
-  Plan(cudaStream_t stream, Lines lines);
-
-  std::map<Lines, cufftHandle> m_Plans;
+  std::map<std::array<int, 3>, std::vector<cufftHandle>> m_Plans;
 };
 } // namespace itk::om
 

@@ -13,8 +13,6 @@ namespace itk::om::HWY_NAMESPACE
 {
 namespace
 {
-namespace hn = hwy::HWY_NAMESPACE;
-
 void
 LookUp(const unsigned char * input, int count, const unsigned char * table, unsigned char * output)
 {
@@ -23,6 +21,7 @@ LookUp(const unsigned char * input, int count, const unsigned char * table, unsi
   // A shuffle looks up 16 entries, and gives 0 for a negative index. With 16 less for each step, a byte below 128 meets
   // the slices up to its own, so the slices hold their differences. The upper half is the same with the top bit
   // flipped.
+  namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<int8_t> tag;
   constexpr int                 lanes = hn::MaxLanes(tag);
   const auto *                  entries = reinterpret_cast<const int8_t *>(table);

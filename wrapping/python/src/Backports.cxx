@@ -28,5 +28,5 @@ InitializeStreams()
 
 namespace
 {
-const std::ios_base::Init streams;
+const std::ios_base::Init streams; // NOLINT(bugprone-throwing-static-initialization): as in <iostream>
 }

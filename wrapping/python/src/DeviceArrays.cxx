@@ -50,10 +50,10 @@ DataTypeOf()
 /** A tensor, and what it points into. */
 struct Exported
 {
-  DLManagedTensor           managed{};
   Shape                     shape;
   Shape                     strides; ///< DLPack 1.2 requires them
   LightObject::ConstPointer pixels;
+  DLManagedTensor           managed{ { nullptr, { kDLCUDA, 0 }, 0, {}, nullptr, nullptr, 0 }, nullptr, nullptr };
 };
 
 template <typename TImage>
@@ -126,7 +126,7 @@ ExportTensor(PyObject * image, unsigned int device)
       {
         Raise(PyExc_BufferError, "The pixels are not on the device.");
       }
-      auto * exported = new Exported{ {}, ShapeOf(*typed), ShapeOf(*typed), pixels };
+      auto * exported = new Exported{ ShapeOf(*typed), ShapeOf(*typed), pixels };
       std::exclusive_scan(
         exported->shape.rbegin(), exported->shape.rend(), exported->strides.rbegin(), int64_t{ 1 }, std::multiplies());
       exported->managed = { { pixels->GetDeviceBuffer().memory.get(),

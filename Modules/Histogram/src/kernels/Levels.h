@@ -83,7 +83,7 @@ OM_FUNCTION int
 LevelFloat(const Levels * levels, float value)
 {
   const int level = RealLevel(levels, (value * 0.5f - levels->floatHalfLowest) * levels->floatScale, value);
-  return level | -((int)(value - value != 0) | levels->unchanged);
+  return level | -((int)(value * 0 != 0) | levels->unchanged);
 }
 
 OM_FUNCTION float
@@ -97,7 +97,7 @@ OM_FUNCTION int
 LevelDouble(const Levels * levels, double value)
 {
   const double even = (value * 0.5f - DoubleFromBits(levels->halfLowest)) * DoubleFromBits(levels->scale);
-  return RealLevel(levels, (float)even, (float)value) | -((int)((float)(value - value) != 0) | levels->unchanged);
+  return RealLevel(levels, (float)even, (float)value) | -((int)((float)(value * 0) != 0) | levels->unchanged);
 }
 
 OM_FUNCTION double
