@@ -5,7 +5,7 @@ mark_as_advanced(OpticalMetrology_GIT_REPOSITORY)
 
 itk_fetch_module(
   OpticalMetrology
-  "Measurements from camera images: particles from in-line holograms, edges and equalisation, on the CPU, CUDA and OpenCL."
+  "Measurements from camera images: particles from in-line holograms, displacement and strain from speckle, edges and equalisation, on the CPU, CUDA and OpenCL."
   MODULE_COMPLIANCE_LEVEL 2
   GIT_REPOSITORY "${OpticalMetrology_GIT_REPOSITORY}"
   GIT_TAG main)

@@ -22,7 +22,8 @@ PROGRAMS = "CorrelateSpeckle", "DetectEdges", "EqualizeHistogram", "ReconstructH
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("particles", "diameter"), ("speckle", "strain 0.01"), ("contrast", "0 to 255")]
+    ("name", "words"),
+    [("particles", "diameter"), ("speckle", "strain 0.01"), ("contrast", "0 to 255"), ("stack", "3 planes")],
 )
 def test_an_example_draws_its_picture(name, words, tmp_path):
     assert words in run(sys.executable, ROOT / f"examples/{name}.py", tmp_path / "picture.png").stdout
