@@ -123,6 +123,20 @@ TYPED_TEST(ParticleFilter, WorksAgainAfterRunningOutOfMemory)
   ExpectRecoveryFromEachShortage<TypeParam>(filter, [&] { EXPECT_EQ(Table(filter), Table(make())); });
 }
 
+TYPED_TEST(ParticleFilter, NeedsNoRoomForTheStack)
+{
+  const auto hologram = Simulate({}, 5);
+  const auto make = [&] { return NewFilter<Particles<TypeParam, Picture>>(hologram, 15, 75, 400); };
+  auto &     device = itk::om::Device::Get(TypeParam::backend);
+  const auto expected = Table(make());
+  device.SetMemoryLimit(sizeof(float) * hologram->GetBufferedRegion().GetNumberOfPixels() * 400 / 4);
+  std::vector<double> found;
+  EXPECT_NO_THROW(found = Table(make()));
+  device.SetMemoryLimit(0);
+  EXPECT_FALSE(expected.empty());
+  EXPECT_EQ(found, expected);
+}
+
 TEST(ParticleErrors, NameTheValueAndTheCause)
 {
   using Filter = Particles<Cpu, Picture>;

@@ -135,6 +135,24 @@ TYPED_TEST(SpeckleTest, AbortsAndRunsAgain)
   EXPECT_EQ(this->filter->GetStatusImage()->GetBufferedRegion().GetSize(), itk::MakeSize(40, 33));
 }
 
+TYPED_TEST(SpeckleTest, SplitsAJobOfSecondsIntoShortLaunches)
+{
+  const auto image = RandomImage<Picture>({ 1500, 1500 }, 0, 255, 1);
+  this->filter->SetFixedImage(image);
+  this->filter->SetMovingImage(image);
+  this->filter->SetSubsetSize(101);
+  this->filter->SetStep(1);
+  float done = 0;
+  this->filter->AddObserver(itk::ProgressEvent(),
+                            [&](const itk::EventObject &)
+                            {
+                              done = done > 0.001f ? done : this->filter->GetProgress();
+                              this->filter->SetAbortGenerateData(done > 0.001f);
+                            });
+  EXPECT_THROW(this->filter->Update(), itk::ProcessAborted);
+  EXPECT_LT(done, 0.05f);
+}
+
 TYPED_TEST(SpeckleTest, WorksAgainAfterRunningOutOfMemory)
 {
   this->filter->SetStep(4);
