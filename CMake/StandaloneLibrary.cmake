@@ -29,6 +29,10 @@ target_compile_features(OpticalMetrology PUBLIC cxx_std_17)
 target_include_directories(OpticalMetrology SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
 target_link_libraries(OpticalMetrology PUBLIC "$<BUILD_INTERFACE:${ITKCommon_LIBRARIES};ITKTransform>")
 
+# Conda's linker does not follow the library's own run path to Highway.
+target_link_options(OpticalMetrology INTERFACE
+                    "$<BUILD_INTERFACE:$<$<PLATFORM_ID:Linux>:-Wl$<COMMA>-rpath-link=$<TARGET_FILE_DIR:hwy::hwy>>>")
+
 set(export_header ${PROJECT_BINARY_DIR}/include/OpticalMetrologyExport.h)
 generate_export_header(OpticalMetrology EXPORT_FILE_NAME ${export_header} EXPORT_MACRO_NAME OpticalMetrology_EXPORT)
 
