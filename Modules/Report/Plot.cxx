@@ -1,6 +1,7 @@
 #include "Plot.h"
 
 #include "Page.h"
+#include "Table.h"
 #include "itksys/Base64.h"
 #include "omError.h"
 
@@ -19,41 +20,31 @@ constexpr double right = 104;
 constexpr double bottom = 44;
 constexpr double longest = 390;
 
-template <typename... TParts>
-std::string
-Join(const TParts &... parts)
-{
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  (text << ... << parts);
-  return text.str();
-}
-
 std::string
 Css(const Colour & colour)
 {
-  return Join("rgb(", +colour[0], ',', +colour[1], ',', +colour[2], ')');
+  return ToText("rgb(", +colour[0], ',', +colour[1], ',', +colour[2], ')');
 }
 
 std::string
 Text(double x, double y, const char * anchor, const std::string & text, bool upward = false)
 {
-  return Join("<text transform='translate(",
-              x,
-              ' ',
-              y,
-              upward ? ") rotate(-90)" : ")",
-              "' text-anchor='",
-              anchor,
-              "' dy='.35em'>",
-              Escaped(text),
-              "</text>");
+  return ToText("<text transform='translate(",
+                x,
+                ' ',
+                y,
+                upward ? ") rotate(-90)" : ")",
+                "' text-anchor='",
+                anchor,
+                "' dy='.35em'>",
+                Escaped(text),
+                "</text>");
 }
 
 std::string
 Box(double x, double y, double width, double height, const std::string & paint)
 {
-  return Join("<rect x='", x, "' y='", y, "' width='", width, "' height='", height, "' ", paint, "/>");
+  return ToText("<rect x='", x, "' y='", y, "' width='", width, "' height='", height, "' ", paint, "/>");
 }
 
 double
@@ -173,19 +164,19 @@ Plot::AddPicture(const std::array<size_t, 2> &                 size,
   }
   const Range first = this->OnPage(x[0], y[0]);
   const Range last = this->OnPage(x[1], y[1]);
-  m_Inside += Join("<image width='1' height='1' preserveAspectRatio='none' style='image-rendering:",
-                   width < 200 ? "pixelated" : "auto",
-                   "' transform='matrix(",
-                   last[0] - first[0],
-                   " 0 0 ",
-                   last[1] - first[1],
-                   ' ',
-                   first[0],
-                   ' ',
-                   first[1],
-                   ")' href='",
-                   PngUrl(pixels, width),
-                   "'/>");
+  m_Inside += ToText("<image width='1' height='1' preserveAspectRatio='none' style='image-rendering:",
+                     width < 200 ? "pixelated" : "auto",
+                     "' transform='matrix(",
+                     last[0] - first[0],
+                     " 0 0 ",
+                     last[1] - first[1],
+                     ' ',
+                     first[0],
+                     ' ',
+                     first[1],
+                     ")' href='",
+                     PngUrl(pixels, width),
+                     "'/>");
 }
 
 void
@@ -212,15 +203,15 @@ void
 Plot::AddMark(double x, double y, double radius, const Colour & colour, bool filled)
 {
   const Range at = this->OnPage(x, y);
-  m_Inside += Join("<circle cx='",
-                   at[0],
-                   "' cy='",
-                   at[1],
-                   "' r='",
-                   radius,
-                   filled ? "' fill='" : "' fill='none' stroke='",
-                   Css(colour),
-                   "'/>");
+  m_Inside += ToText("<circle cx='",
+                     at[0],
+                     "' cy='",
+                     at[1],
+                     "' r='",
+                     radius,
+                     filled ? "' fill='" : "' fill='none' stroke='",
+                     Css(colour),
+                     "'/>");
 }
 
 void
@@ -231,16 +222,16 @@ Plot::AddLine(const std::vector<Range> & points, const Colour & colour)
   for (const auto & [x, y] : points)
   {
     const Range at = this->OnPage(x, y);
-    path += std::isnan(y) ? "" : Join(joined ? 'L' : 'M', at[0], ' ', at[1], joined ? "" : "h0");
+    path += std::isnan(y) ? "" : ToText(joined ? 'L' : 'M', at[0], ' ', at[1], joined ? "" : "h0");
     joined = !std::isnan(y);
   }
-  m_Inside += Join("<path d='",
-                   path,
-                   "' fill='none' stroke-linecap='round' stroke-width='",
-                   points.size() == 1 ? 8 : 2,
-                   "' stroke='",
-                   Css(colour),
-                   "'/>");
+  m_Inside += ToText("<path d='",
+                     path,
+                     "' fill='none' stroke-linecap='round' stroke-width='",
+                     points.size() == 1 ? 8 : 2,
+                     "' stroke='",
+                     Css(colour),
+                     "'/>");
 }
 
 void
@@ -274,7 +265,7 @@ std::string
 Plot::Svg() const
 {
   const auto [width, height] = m_Size;
-  std::string svg = Join(
+  std::string svg = ToText(
     "<svg viewBox='", -left, ' ', -top, ' ', left + longest + right, ' ', top + std::max(height + bottom, 140.0), "'>");
   for (const double tick : Ticks(m_X.range, std::max(2.0, width / 70)))
   {
@@ -286,17 +277,17 @@ Plot::Svg() const
     const double y = this->OnPage(0, tick)[1];
     svg += Box(-4, y - 0.5, 4, 1, "") + Text(-7, y, "end", Rounded(tick));
   }
-  return Join(svg,
-              Text(width / 2, height + 32, "middle", m_X.label),
-              Text(10 - left, height / 2, "middle", m_Y.label, true),
-              "<g>",
-              m_Inside,
-              "</g>",
-              Box(0, 0, width, height, "fill='none' stroke='#1c2430'"),
-              "<g transform='translate(",
-              width,
-              " 0)'>",
-              m_Beside,
-              "</g></svg>");
+  return ToText(svg,
+                Text(width / 2, height + 32, "middle", m_X.label),
+                Text(10 - left, height / 2, "middle", m_Y.label, true),
+                "<g>",
+                m_Inside,
+                "</g>",
+                Box(0, 0, width, height, "fill='none' stroke='#1c2430'"),
+                "<g transform='translate(",
+                width,
+                " 0)'>",
+                m_Beside,
+                "</g></svg>");
 }
 } // namespace itk::om

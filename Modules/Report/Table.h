@@ -8,12 +8,14 @@
 
 namespace itk::om
 {
-template <typename T>
+/** The parts one after another, in any locale. */
+template <typename... TParts>
 std::string
-ToText(const T & value)
+ToText(const TParts &... parts)
 {
   std::ostringstream text;
-  text << value;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
   return text.str();
 }
 

@@ -54,10 +54,11 @@ Split(std::string_view text, char separator)
   return rows;
 }
 
+/** With a decimal point or comma. */
 std::optional<double>
-NumberIn(std::string cell, char decimalMark)
+NumberIn(std::string cell)
 {
-  std::replace(cell.begin(), cell.end(), decimalMark, '.');
+  std::replace(cell.begin(), cell.end(), ',', '.');
   double     value = 0;
   const auto result = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   return result.ec == std::errc() && *result.ptr == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
@@ -107,7 +108,7 @@ ReadPointList(const std::string & path, unsigned int dimension)
     {
       continue;
     }
-    if (width == 0 && !NumberIn(row.front(), ','))
+    if (width == 0 && !NumberIn(row.front()))
     {
       width = row.size();
       for (unsigned int axis = 0; axis < dimension; ++axis)
@@ -135,7 +136,7 @@ ReadPointList(const std::string & path, unsigned int dimension)
     for (unsigned int axis = 0; axis < dimension; ++axis)
     {
       const std::string cell = columns[axis] < row.size() ? row[columns[axis]] : "";
-      const auto        value = NumberIn(cell, ',');
+      const auto        value = NumberIn(cell);
       if (!value)
       {
         refuse("xyz"[axis], " is \"", cell, "\", which is not a plain number.");

@@ -33,7 +33,8 @@ ParticleSizeDistribution::AddFrame(const std::vector<HologramParticle> & particl
 {
   HologramSampleVolume section = volume; // a single plane has no volume, but the same weights
   section.back() = 1;
-  if (!(RoomFor(0, section) > 0 && volume.back() >= 0))
+  const double whole = RoomFor(0, section);
+  if (!(whole > 0 && volume.back() >= 0))
   {
     om::Fail("The sample volume must have a positive width and height, and a depth.");
   }
@@ -51,7 +52,7 @@ ParticleSizeDistribution::AddFrame(const std::vector<HologramParticle> & particl
     Moments & bin = m_Bins[BinOf(particle.Diameter)];
     for (int power = 0; power < 4; ++power)
     {
-      const double term = RoomFor(0, section) / room * std::pow(particle.Diameter, power);
+      const double term = whole / room * std::pow(particle.Diameter, power);
       bin[power] += term;
       m_Total[power] += term;
     }

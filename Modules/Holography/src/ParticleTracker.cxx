@@ -67,8 +67,12 @@ ParticleTracker::VoteOnFlow(const std::vector<TrackPoint> & found, double radius
     const TrackPoint & last = m_Tracks[index].last;
     for (const TrackPoint & point : found)
     {
+      if (!(Unlikeness(last, last.Position[2], point, radius / 3) < 6))
+      {
+        continue;
+      }
       const Step step = (point.Position - last.Position) / double(point.Frame - last.Frame);
-      for (int corner = 0; corner < 4 && Unlikeness(last, last.Position[2], point, radius / 3) < 6; ++corner)
+      for (int corner = 0; corner < 4; ++corner)
       {
         votes[{ std::floor(step[0] / cell) + (corner & 1), std::floor(step[1] / cell) + (corner >> 1) }].push_back(
           step);

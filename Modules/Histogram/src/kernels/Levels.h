@@ -121,7 +121,7 @@ HasBytes(const Levels * levels)
   return levels->type == PixelUInt8 || levels->type == PixelInt8;
 }
 
-/** A GPU has a variant of each program for each pixel type, which then needs a fraction of the registers. */
+/** A GPU has a variant of each program for each pixel type, from which the compiler drops the others. */
 OM_FUNCTION void
 FixType(Levels * levels)
 {
