@@ -19,11 +19,11 @@ add_custom_command(OUTPUT ${om_kernel_dir}/Butterflies.h
 target_sources(OpticalMetrology PRIVATE ${om_kernel_dir}/Butterflies.h)
 target_include_directories(OpticalMetrology PRIVATE Modules/Device/src ${om_kernel_dir})
 
-# om_add_program(<name> <source> [FAST_MATH] [NO_FMA] [OPENCL_ONLY] [VARIANTS <integer>... | BY_PIXEL_TYPE])
+# om_add_program(<name> <source> [FAST_MATH] [NO_FMA] [VARIANTS <integer>... | BY_PIXEL_TYPE])
 # Defines itk::om::<name>Program. The source is compiled once for each variant, with OM_VARIANT defined.
 # FAST_MATH lets CUDA divide and take roots to 2 ulp, as OpenCL always may. NO_FMA keeps it from fusing operations.
 function(om_add_program name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH;NO_FMA;OPENCL_ONLY;BY_PIXEL_TYPE" "" VARIANTS)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FAST_MATH;NO_FMA;BY_PIXEL_TYPE" "" VARIANTS)
   if(arg_BY_PIXEL_TYPE)
     math(EXPR last "${OpticalMetrology_PIXEL_TYPE_COUNT} - 1")
     foreach(variant RANGE ${last})
@@ -39,7 +39,7 @@ function(om_add_program name source)
 
   set(binaries)
   set(binary_arguments)
-  if(OpticalMetrology_USE_CUDA AND NOT arg_OPENCL_ONLY)
+  if(OpticalMetrology_USE_CUDA)
     list(TRANSFORM search_path PREPEND -I OUTPUT_VARIABLE flags)
     if(arg_FAST_MATH)
       list(APPEND flags --prec-div=false --prec-sqrt=false --ftz=true)

@@ -1,7 +1,7 @@
 set(src ${CMAKE_CURRENT_LIST_DIR}/src)
 target_sources(
   OpticalMetrology
-  PRIVATE ${src}/FusedPasses.cxx ${src}/HostPasses.cxx ${src}/LibraryPasses.cxx ${src}/Optics.cxx
+  PRIVATE ${src}/FusedPasses.cxx ${src}/HostPasses.cxx ${src}/SteppedPasses.cxx ${src}/StepPlan.cxx ${src}/Optics.cxx
           ${src}/ParticleEngine.cxx ${src}/ParticleSelection.cxx ${src}/DepthMap.cxx ${src}/Detection.cxx ${src}/BlurredDisc.cxx ${src}/Simulation.cxx ${src}/SearchPlan.cxx
           ${src}/Propagator.cxx ${src}/StackEngine.cxx ${src}/TransferTables.cxx ${src}/LightPath.cxx
           ${src}/MedianBackground.cxx ${src}/ParticleSizeDistribution.cxx ${src}/ParticleTracker.cxx
@@ -16,4 +16,4 @@ set_source_files_properties(${src}/FusedPasses.cxx PROPERTIES COMPILE_DEFINITION
 om_add_program(Flatten ${src}/kernels/Flatten.h)
 om_add_program(Seeds ${src}/kernels/Seeds.h FAST_MATH)
 om_add_program(Measure ${src}/kernels/Measure.h FAST_MATH)
-om_add_program(Unfused ${src}/kernels/Unfused.h)
+om_add_program(Stepped ${src}/kernels/Stepped.h FAST_MATH VARIANTS 0 1 2 3 4)

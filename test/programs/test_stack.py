@@ -64,6 +64,22 @@ def test_angular_spectrum(tmp_path, device, spray, border, shape, pitch, depths)
     assert np.abs(stack - expected).max() < 1e-4
 
 
+# Every radix of a GPU's steps, and primes that take one, two and three steps.
+SIDES = [(1, 2), (3, 35), (99, 26), (384, 323), (230, 348), (279, 37), (1009, 6), (4, 1013), (32749, 2), (3, 30011)]
+
+
+@pytest.mark.parametrize("border", ["mean", "periodic"])
+@pytest.mark.parametrize("shape", SIDES)
+def test_angular_spectrum_with_any_prime_factors(tmp_path, device, border, shape):
+    pixels = np.random.default_rng(shape).integers(1, 256, shape, dtype=np.uint8)
+    depths, pitch = (-30, 5, 40), (0.007, 0.005)
+    stack = reconstruct(
+        tmp_path, device, pixels, pitch, 532e-6, depths, "--border", border, "--method", "angular-spectrum"
+    )
+    expected = np.abs(reference.reconstruct_angular_spectrum(pixels, pitch, 532e-6, depths, border))
+    assert np.abs(stack - expected).max() < 1e-4
+
+
 def test_dead_background_pixels_leave_no_spike(tmp_path, device, data):
     pixels = np.asarray(Image.open(data / "holograms/droplets_f001_near.png"))
     path = data / "holograms/droplets_background_near.png"

@@ -129,6 +129,7 @@ TYPED_TEST(StackFilter, StreamsAnyRegionWithTheSameValues)
 {
   ExpectRegionsEqualTheWhole<Wavelet<TypeParam, Picture>>(401, 390);
   ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture>>(61, 50);
+  ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture>>(131, 139);
   ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture, itk::Image<std::complex<float>, 3>>>(256, 256);
 }
 

@@ -35,7 +35,6 @@ patch(${renames} ${programs} ${modules} ${copies})
 file(GLOB highway ${package}/lib/libom-hwy*)
 patch(--replace-needed libgcc_s.so.1 libom-gcc_s.so.1 ${highway})
 patch(--remove-rpath ${package}/lib/libom-stdc++.so.6)
-# The cuda extra puts cuFFT into site-packages/nvidia.
-patch(--force-rpath --set-rpath "$ORIGIN:$ORIGIN/../../nvidia/cu13/lib:$ORIGIN/../../nvidia/cufft/lib" ${copies})
+patch(--force-rpath --set-rpath "$ORIGIN" ${copies})
 patch(--force-rpath --set-rpath "$ORIGIN/../lib" ${programs})
 patch(--force-rpath --set-rpath "$ORIGIN/lib" ${modules})

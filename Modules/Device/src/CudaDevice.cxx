@@ -1,6 +1,5 @@
 #include "Backends.h"
 #include "CudaContext.h"
-#include "CudaFft.h"
 #include "StagedStream.h"
 #include "omError.h"
 
@@ -174,7 +173,6 @@ public:
   {
     const CudaContext current(m_Context);
     cudaStreamSynchronize(m_Stream.get());
-    m_Fft.DestroyPlans();
   }
 
   void
@@ -197,13 +195,6 @@ public:
   {
     const CudaContext current(m_Context);
     Check(cudaStreamSynchronize(m_Stream.get()), "finish its work");
-  }
-
-  void
-  Fft2D(const Buffer & frames, int width, int height, int rows, int count) override
-  {
-    const CudaContext current(m_Context);
-    m_Fft.Run(m_Stream.get(), frames.memory.get(), width, height, rows, count);
   }
 
 protected:
@@ -282,7 +273,6 @@ private:
   Owned<cudaEvent_t>                m_Marker = CreateEvent();
   std::array<Owned<cudaEvent_t>, 2> m_Crossed{ CreateEvent(), CreateEvent() };
   std::vector<void *>               m_Addresses;
-  CudaFft                           m_Fft;
 };
 
 std::unique_ptr<Stream>

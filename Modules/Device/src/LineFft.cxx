@@ -195,18 +195,29 @@ LineFft::PlanBluestein(int size)
   std::iota(m_Positions.begin(), m_Positions.end(), 0);
   const int padded = FastSize(2 * size - 1);
   m_Padded = std::make_unique<LineFft>(padded);
-  m_ChirpSpectrum.resize(padded);
-  for (long long n = 0; n < size; ++n)
-  {
-    m_Chirp.emplace_back(std::polar(1.0, twoPi / 2 * static_cast<double>(n * n % (2LL * size)) / size));
-    m_ChirpSpectrum[n] = m_ChirpSpectrum[(padded - n) % padded] = std::conj(m_Chirp[n]) / static_cast<float>(padded);
-  }
-  m_Padded->RunOnLines(m_ChirpSpectrum.data(), 1);
+  m_Chirps = MakeChirps(size, size, *m_Padded);
   // Transforming twice mirrors a line, which these positions undo.
   for (int k = 0; k < size; ++k)
   {
     m_Mirrored.push_back(m_Padded->Positions()[(padded - k) % padded]);
   }
+}
+
+Chirps
+MakeChirps(int size, int outputs, const LineFft & padded)
+{
+  Chirps chirps{ {}, std::vector<std::complex<float>>(padded.Size()) };
+  for (long long n = 0; n < size; ++n)
+  {
+    chirps.factors.emplace_back(std::polar(1.0, twoPi / 2 * static_cast<double>(n * n % (2LL * size)) / size));
+  }
+  for (int lag = 1 - size; lag < outputs; ++lag)
+  {
+    chirps.spectrum[(padded.Size() + lag) % padded.Size()] =
+      std::conj(chirps.factors[std::abs(lag)]) / static_cast<float>(padded.Size());
+  }
+  padded.RunOnLines(chirps.spectrum.data(), 1);
+  return chirps;
 }
 
 int
@@ -251,12 +262,12 @@ LineFft::Run(float * elements, float * scratch) const
   {
     const size_t floats = size_t{ 2 } * Lanes();
     float *      product = scratch + m_Padded->Size() * floats;
-    HWY_DYNAMIC_DISPATCH(Gather)(elements, this->Positions(), m_Chirp.data(), this->Size(), scratch);
+    HWY_DYNAMIC_DISPATCH(Gather)(elements, this->Positions(), m_Chirps.factors.data(), this->Size(), scratch);
     std::fill(scratch + this->Size() * floats, product, 0.0f);
     m_Padded->Run(scratch, nullptr);
-    HWY_DYNAMIC_DISPATCH(Gather)(scratch, m_Padded->Positions(), m_ChirpSpectrum.data(), m_Padded->Size(), product);
+    HWY_DYNAMIC_DISPATCH(Gather)(scratch, m_Padded->Positions(), m_Chirps.spectrum.data(), m_Padded->Size(), product);
     m_Padded->Run(product, nullptr);
-    HWY_DYNAMIC_DISPATCH(Gather)(product, m_Mirrored.data(), m_Chirp.data(), this->Size(), elements);
+    HWY_DYNAMIC_DISPATCH(Gather)(product, m_Mirrored.data(), m_Chirps.factors.data(), this->Size(), elements);
   }
 }
 

@@ -7,6 +7,13 @@
 
 namespace itk::om
 {
+/** Bluestein's algorithm makes a DFT a convolution, which is done by two transforms of a larger and faster size. */
+struct Chirps
+{
+  std::vector<std::complex<float>> factors;  ///< before and after the two
+  std::vector<std::complex<float>> spectrum; ///< between them
+};
+
 /** The host's DFT, X[k] = sum x[n] exp(+2 pi i n k / N), of any size, on as many lines at once as a vector has lanes.
  *
  * An element is Lanes() real parts followed by Lanes() imaginary parts, aligned to a vector. Each lane is a line of
@@ -57,18 +64,6 @@ public:
     return m_Positions.data();
   }
 
-  /** The factors before and between the two transforms of a size that is not smooth. */
-  const std::vector<std::complex<float>> &
-  Chirp() const
-  {
-    return m_Chirp;
-  }
-  const std::vector<std::complex<float>> &
-  ChirpSpectrum() const
-  {
-    return m_ChirpSpectrum;
-  }
-
   /** Transforms consecutive ordinary lines in place, in natural order. */
   void
   RunOnLines(std::complex<float> * lines, int count) const;
@@ -80,12 +75,15 @@ private:
   std::vector<Stage> m_Stages;
   std::vector<int>   m_Positions;
 
-  // A size with a large prime factor is a convolution with a chirp, at a fast size.
-  std::unique_ptr<LineFft>         m_Padded;
-  std::vector<std::complex<float>> m_Chirp;
-  std::vector<std::complex<float>> m_ChirpSpectrum;
-  std::vector<int>                 m_Mirrored;
+  // For a size with a large prime factor.
+  std::unique_ptr<LineFft> m_Padded;
+  Chirps                   m_Chirps;
+  std::vector<int>         m_Mirrored;
 };
+
+/** For the first `outputs` results of a DFT of `size`. The padded size is at least their sum less 1. */
+Chirps
+MakeChirps(int size, int outputs, const LineFft & padded);
 } // namespace itk::om
 
 #endif

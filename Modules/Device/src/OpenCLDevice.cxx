@@ -1,7 +1,6 @@
 #include "Backends.h"
 #include "OpenCLProgram.h"
 #include "StagedStream.h"
-#include "StockhamFft.h"
 #include "omError.h"
 
 #include <array>
@@ -131,18 +130,6 @@ public:
     CheckOpenCL(OpenCL().clFinish(m_Queue.get()), "finish its work");
   }
 
-  void
-  Fft2D(const Buffer & frames, int width, int height, int rows, int count) override
-  {
-    const size_t bytes = sizeof(float2) * width * (size_t(height) * (count - 1) + rows);
-    if (const Buffer result = m_Fft.Run(*this, frames, width, height, rows, count); result.memory != frames.memory)
-    {
-      CheckOpenCL(
-        OpenCL().clEnqueueCopyBuffer(m_Queue.get(), Handle(result), Handle(frames), 0, 0, bytes, 0, nullptr, nullptr),
-        "copy memory");
-    }
-  }
-
 protected:
   void
   Enqueue(const KernelName & name, const Grid & grid, std::initializer_list<Argument> arguments) override
@@ -234,7 +221,6 @@ private:
   OpenCLDevice &                                                                        m_OpenCL;
   OpenCLHandle<cl_command_queue>                                                        m_Queue;
   std::map<std::tuple<const Program *, int, std::string_view>, OpenCLHandle<cl_kernel>> m_Kernels;
-  StockhamFft                                                                           m_Fft;
   std::array<OpenCLHandle<cl_event>, 2>                                                 m_Crossed;
 };
 

@@ -52,12 +52,6 @@ Stream::Import(const Pixels & pixels, size_t bytes, Buffer & storage)
 }
 
 void
-Stream::Fft2D(const Buffer &, int, int, int, int)
-{
-  Fail("Fft2D is for GPU streams; the host has LineFft.");
-}
-
-void
 Stream::Enqueue(const KernelName & kernel, const Grid &, std::initializer_list<Argument>)
 {
   Fail(kernel.function, " cannot be queued on the host.");

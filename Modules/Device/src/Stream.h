@@ -111,11 +111,6 @@ public:
   virtual void
   Finish() = 0;
 
-  /** GPUs only. In place, `count` complex frames of any size: X[k] = sum x[n] exp(+2 pi i n k / N) on both axes.
-   * Only the first `rows` rows of each result are valid. */
-  virtual void
-  Fft2D(const Buffer & frames, int width, int height, int rows, int count);
-
   /** The pixels as a buffer on this device. Host pixels are uploaded into `storage` where that is needed. */
   Buffer
   Import(const Pixels & pixels, size_t bytes, Buffer & storage);

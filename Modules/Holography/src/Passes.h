@@ -45,7 +45,7 @@ MakeHostPasses(const Frame & frame);
 
 /** Any size on a GPU. */
 std::unique_ptr<Passes>
-MakeLibraryPasses(const Frame & frame);
+MakeSteppedPasses(Stream & stream, const Frame & frame);
 
 /** The first length from `minimum` on for which the device can run the fused passes, or 0. */
 int

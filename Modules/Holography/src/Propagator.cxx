@@ -146,7 +146,7 @@ Propagator::Plan()
     stream.Store(group.tails, tables.tails);
     group.passes = m_Device.IsHost()                ? MakeHostPasses(group.frame)
                    : IsFused(m_Device, group.frame) ? MakeFusedPasses(m_Device, group.frame)
-                                                    : MakeLibraryPasses(group.frame);
+                                                    : MakeSteppedPasses(stream, group.frame);
   }
   m_Groups = std::move(groups);
 }

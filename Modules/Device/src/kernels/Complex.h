@@ -13,17 +13,21 @@ Product(float2 a, float2 b)
   return Float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
-/** Sets twiddles[k] to exp(2 pi i k turns), for k from 1 on, in order. Halving k keeps the rounding small. */
+/** exp(2 pi i turns) */
 OM_FUNCTION float2
-NextTwiddle(float2 * twiddles, int k, float turns)
+Rotation(float turns)
 {
   float cosine = 0;
   float sine = 0;
-  if (k == 1)
-  {
-    CosSin(turns, &cosine, &sine);
-  }
-  return twiddles[k] = k == 1 ? Float2(cosine, sine) : Product(twiddles[k / 2], twiddles[k - k / 2]);
+  CosSin(turns, &cosine, &sine);
+  return Float2(cosine, sine);
+}
+
+/** Sets twiddles[k] to the k-th power of twiddles[1], for k from 1 on, in order. Halving k keeps the rounding small. */
+OM_FUNCTION float2
+NextTwiddle(float2 * twiddles, int k)
+{
+  return twiddles[k] = k == 1 ? twiddles[1] : Product(twiddles[k / 2], twiddles[k - k / 2]);
 }
 
 #endif

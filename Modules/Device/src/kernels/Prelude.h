@@ -9,6 +9,7 @@
 #  define OM_KERNEL(groupSize) extern "C" __global__ __launch_bounds__(groupSize) void
 #  define OM_KERNEL_RESIDENT(groupSize, groups) extern "C" __global__ __launch_bounds__(groupSize, groups) void
 #  define OM_FUNCTION __device__ __forceinline__
+#  define OM_LARGE_FUNCTION OM_FUNCTION
 #  define OM_GLOBAL
 #  define OM_LOCAL
 #  define OM_LOCAL_ARRAY(type, name, count) __shared__ type name[count]
@@ -54,6 +55,12 @@ typedef long Int64;
 #  define OM_KERNEL(groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void
 #  define OM_KERNEL_RESIDENT(groupSize, groups) OM_KERNEL(groupSize)
 #  define OM_FUNCTION static inline __attribute__((always_inline))
+// Compilers for CPUs take minutes to wrap several copies of a large function in their loops over the items.
+#  if defined(__x86_64__) || defined(__aarch64__)
+#    define OM_LARGE_FUNCTION static __attribute__((noinline))
+#  else
+#    define OM_LARGE_FUNCTION OM_FUNCTION
+#  endif
 #  define OM_GLOBAL __global
 #  define OM_LOCAL __local
 #  define OM_LOCAL_ARRAY(type, name, count) __local type name[count]

@@ -34,11 +34,12 @@ OM_FUNCTION void
 StoreRotated(const float * re, const float * im, int count, float turns, OM_LOCAL float2 * to, int step)
 {
   float2 twiddles[Radix > 16 ? Radix : 16];
+  twiddles[1] = Rotation(turns);
   to[0] = Float2(re[0], im[0]);
   OM_UNROLL
   for (int k = 1; k < count; ++k)
   {
-    to[k * step] = Product(Float2(re[k], im[k]), NextTwiddle(twiddles, k, turns));
+    to[k * step] = Product(Float2(re[k], im[k]), NextTwiddle(twiddles, k));
   }
 }
 

@@ -1,7 +1,7 @@
 #ifndef kernels_PerPixel_h
 #define kernels_PerPixel_h
 
-// What a GPU does to one element before and after the transforms, fused or not.
+// What a GPU does to one element before and after the transforms, in two passes or in steps.
 #include "kernels/Complex.h"
 #include "kernels/Frame.h"
 #include "kernels/Transfer.h"
