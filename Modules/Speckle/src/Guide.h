@@ -25,6 +25,13 @@ public:
     {
       return measurement.status == StatusOk;
     }
+
+    /** Forgets all but its place. */
+    void
+    Reset()
+    {
+      *this = { at, active, repeat };
+    }
   };
 
   /** The state of a field, for a later frame to start from. */
@@ -70,6 +77,26 @@ public:
   MoveMask(const Nodes & nodes, const std::vector<unsigned char> & mask, std::vector<unsigned char> & moved) const;
 
 private:
+  /** Nodes to be solved at once. The first have a plan each; the leaps after them share that of their source. */
+  struct Wave
+  {
+    std::vector<size_t> nodes;
+    std::vector<Plan>   plans;
+    std::vector<int>    leaps; ///< the plan of each
+
+    size_t
+    Adjacent() const
+    {
+      return nodes.size() - leaps.size();
+    }
+
+    int
+    PlanOf(size_t i) const
+    {
+      return i < this->Adjacent() ? int(i) : leaps[i - this->Adjacent()];
+    }
+  };
+
   void
   LayOut(const Sites & sites);
 
@@ -88,11 +115,16 @@ private:
 
   /** Returns those that it solved. */
   std::vector<size_t>
-  Solve(const Comparer & comparer, const std::vector<size_t> & nodes, std::vector<Plan> & plans);
+  Solve(const Comparer & comparer, Wave & wave);
 
-  /** Extends a wave to the untried nodes up to `reach` cells from its sources, each at most once. */
+  /** The nodes that may gain from starting at one of `fresh`, in order. */
+  std::vector<size_t>
+  FindGainers(const std::vector<size_t> & fresh) const;
+
+  /** Extends a wave to the untried nodes up to `reach` cells from its sources. It marks those that it has considered as
+   * `closed`. */
   void
-  AddLeaps(int reach, std::vector<size_t> & wave, std::vector<Plan> & plans, std::vector<char> & leapt);
+  AddLeaps(int reach, Wave & wave, std::vector<char> & closed);
 
   void
   Grow(const Comparer & comparer, std::vector<size_t> fresh);

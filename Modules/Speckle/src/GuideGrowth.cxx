@@ -24,19 +24,20 @@ MayGain(const Guide::Node & node, const Guide::Node & neighbour, const Bench & b
 } // namespace
 
 std::vector<size_t>
-Guide::Solve(const Comparer & comparer, const std::vector<size_t> & nodes, std::vector<Plan> & plans)
+Guide::Solve(const Comparer & comparer, Wave & wave)
 {
-  for (size_t i = 0; i < nodes.size(); ++i)
+  const std::vector<size_t> & nodes = wave.nodes;
+  for (size_t i = 0; i < wave.Adjacent(); ++i)
   {
-    std::copy_n(m_Nodes[nodes[i]].repeat.data(), 3, plans[i].repeat);
+    std::copy_n(m_Nodes[nodes[i]].repeat.data(), 3, wave.plans[i].repeat);
   }
   std::vector<Measurement> measurements(nodes.size());
   std::vector<Detail>      details(nodes.size());
   comparer.tools.refiner.Run({ comparer.reference,
                                comparer.target,
-                               plans,
+                               wave.plans,
                                nodes.size(),
-                               [&](size_t i) { return SiteAt(m_Nodes[nodes[i]].at, int(i)); } },
+                               [&](size_t i) { return SiteAt(m_Nodes[nodes[i]].at, wave.PlanOf(i)); } },
                              measurements.data(),
                              details.data());
   std::vector<size_t> solved;
@@ -98,30 +99,68 @@ Guide::PlanFromNeighbours(const Nodes & nodes, size_t index, int reach, const st
   return ranked[0].second;
 }
 
-void
-Guide::AddLeaps(int reach, std::vector<size_t> & wave, std::vector<Plan> & plans, std::vector<char> & leapt)
+std::vector<size_t>
+Guide::FindGainers(const std::vector<size_t> & fresh) const
 {
+  const auto forGainers = [&](size_t index, const auto & visit)
+  {
+    m_Lattice.ForAround(m_Lattice.CellOf(index),
+                        1,
+                        [&](size_t other, const Int3 &)
+                        {
+                          if (MayGain(m_Nodes[other], m_Nodes[index], m_Bench))
+                          {
+                            visit(other);
+                          }
+                        });
+  };
+  // After leaps, few of the fresh nodes lie at the front.
+  std::vector<char> atFront(fresh.size());
+  ForEachInParallel(
+    fresh.size(), 256, m_Bench.Threads(), [&](size_t i) { forGainers(fresh[i], [&](size_t) { atFront[i] = 1; }); });
+  std::vector<size_t> gainers;
+  for (size_t i = 0; i < fresh.size(); ++i)
+  {
+    if (atFront[i])
+    {
+      forGainers(fresh[i], [&](size_t other) { gainers.push_back(other); });
+    }
+  }
+  std::sort(gainers.begin(), gainers.end());
+  gainers.erase(std::unique(gainers.begin(), gainers.end()), gainers.end());
+  return gainers;
+}
+
+void
+Guide::AddLeaps(int reach, Wave & wave, std::vector<char> & closed)
+{
+  const size_t adjacent = wave.nodes.size();
   for (size_t first = 0; reach > 1; --reach)
   {
-    for (const size_t end = wave.size(); first < end; ++first)
+    for (const size_t end = wave.nodes.size(); first < end; ++first)
     {
-      const Node & inner = m_Nodes[wave[first]];
-      if (inner.IsSolved() || plans[first].count != 1)
+      const Node & inner = m_Nodes[wave.nodes[first]];
+      int          plan = wave.PlanOf(first);
+      if (first < adjacent)
       {
-        continue;
+        if (inner.IsSolved() || wave.plans[first].count != 1)
+        {
+          continue;
+        }
+        plan = int(wave.plans.size());
+        wave.plans.push_back({ { wave.plans[first].starts[0] }, 1, {}, certainSignificance, 0, {} });
       }
-      const Plan plan{ { plans[first].starts[0] }, 1, {}, certainSignificance, 0, {} };
-      m_Lattice.ForAround(m_Lattice.CellOf(wave[first]),
+      m_Lattice.ForAround(m_Lattice.CellOf(wave.nodes[first]),
                           1,
                           [&](size_t other, const Int3 &)
                           {
                             Node & node = m_Nodes[other];
-                            if (node.active && !node.IsSolved() && node.attempts == 0 && node.repeat == Int3{} &&
-                                !std::exchange(leapt[other], 1))
+                            if (!std::exchange(closed[other], 1) && node.active && !node.IsSolved() &&
+                                node.attempts == 0 && node.repeat == Int3{})
                             {
                               node.origin = inner.origin;
-                              wave.push_back(other);
-                              plans.push_back(plan);
+                              wave.nodes.push_back(other);
+                              wave.leaps.push_back(plan);
                             }
                           });
     }
@@ -132,35 +171,26 @@ void
 Guide::Grow(const Comparer & comparer, std::vector<size_t> fresh)
 {
   std::vector<char> isFresh(m_Nodes.size());
-  std::vector<char> leapt(m_Nodes.size());
+  std::vector<char> closed(m_Nodes.size());
+  Wave              wave;
   int               reach = 1;
   while (!fresh.empty())
   {
-    std::vector<size_t> wave;
     for (const size_t index : fresh)
     {
       isFresh[index] = 1;
-      m_Lattice.ForAround(m_Lattice.CellOf(index),
-                          1,
-                          [&](size_t other, const Int3 &)
-                          {
-                            if (MayGain(m_Nodes[other], m_Nodes[index], m_Bench))
-                            {
-                              wave.push_back(other);
-                            }
-                          });
     }
-    std::sort(wave.begin(), wave.end());
-    wave.erase(std::unique(wave.begin(), wave.end()), wave.end());
-
-    std::vector<Plan> plans(wave.size());
-    ForEachInParallel(wave.size(),
+    wave.nodes = this->FindGainers(fresh);
+    wave.plans.assign(wave.nodes.size(), {});
+    wave.leaps.clear();
+    ForEachInParallel(wave.nodes.size(),
                       256,
                       m_Bench.Threads(),
                       [&](size_t i)
                       {
-                        Node &       node = m_Nodes[wave[i]];
-                        const size_t source = this->PlanFromNeighbours(m_Nodes, wave[i], 1, &isFresh, plans[i]);
+                        Node &       node = m_Nodes[wave.nodes[i]];
+                        const size_t source =
+                          this->PlanFromNeighbours(m_Nodes, wave.nodes[i], 1, &isFresh, wave.plans[i]);
                         if (!node.IsSolved())
                         {
                           node.origin = m_Nodes[source].origin;
@@ -171,22 +201,22 @@ Guide::Grow(const Comparer & comparer, std::vector<size_t> fresh)
     {
       isFresh[index] = 0;
     }
-    const size_t adjacent = wave.size();
-    this->AddLeaps(reach, wave, plans, leapt);
-    fresh = this->Solve(comparer, wave, plans);
+    this->AddLeaps(reach, wave, closed);
+    fresh = this->Solve(comparer, wave);
 
     // A leap counts only if it matches as well as its source did. Other nodes wait for a neighbour, as if untried.
-    for (size_t i = adjacent; i < wave.size(); ++i)
+    for (size_t i = wave.Adjacent(); i < wave.nodes.size(); ++i)
     {
-      if (Node & node = m_Nodes[wave[i]]; !node.IsSolved() || node.measurement.zncc < plans[i].starts[0].enough)
+      if (Node & node = m_Nodes[wave.nodes[i]];
+          !node.IsSolved() || node.measurement.zncc < wave.plans[wave.PlanOf(i)].starts[0].enough)
       {
-        node = { node.at, node.active, node.repeat };
+        node.Reset();
       }
     }
     fresh.erase(std::remove_if(fresh.begin(), fresh.end(), [&](size_t index) { return !m_Nodes[index].IsSolved(); }),
                 fresh.end());
     // A device pays for each wave rather than for each node, and the host the other way round.
-    const bool smooth = 4 * fresh.size() >= 3 * wave.size() && !m_Bench.GetDevice().IsHost();
+    const bool smooth = 4 * fresh.size() >= 3 * wave.nodes.size() && !m_Bench.GetDevice().IsHost();
     reach = std::clamp(smooth ? 2 * reach : reach / 2, 1, longestLeap);
   }
 }
@@ -194,24 +224,24 @@ Guide::Grow(const Comparer & comparer, std::vector<size_t> fresh)
 void
 Guide::Begin(const Comparer & comparer, const Nodes & earlier)
 {
-  std::vector<size_t> known;
-  std::vector<Plan>   plans;
+  Wave known;
   for (size_t index = 0; index < m_Nodes.size(); ++index)
   {
-    Node & node = m_Nodes[index];
-    node = { node.at, node.active, node.repeat };
+    m_Nodes[index].Reset();
     if (!earlier.empty() && earlier[index].IsSolved())
     {
-      known.push_back(index);
-      plans.push_back({ { StartFrom(earlier[index]) }, 1, {}, certainSignificance, 0, {} });
+      known.nodes.push_back(index);
+      known.plans.push_back({ { StartFrom(earlier[index]) }, 1, {}, certainSignificance, 0, {} });
     }
   }
-  const auto solved = this->Solve(comparer, known, plans);
-  for (const size_t index : known)
+  const auto solved = this->Solve(comparer, known);
+  for (const size_t index : known.nodes)
   {
     // That a point has jumped says nothing about where it is now.
-    Node & node = m_Nodes[index];
-    node = node.IsSolved() ? node : Node{ node.at, node.active, node.repeat };
+    if (!m_Nodes[index].IsSolved())
+    {
+      m_Nodes[index].Reset();
+    }
   }
   this->Grow(comparer, solved);
 }
@@ -220,7 +250,8 @@ size_t
 Guide::Sow(const Comparer & comparer, const std::vector<size_t> & nodes, std::vector<Plan> plans)
 {
   std::map<int, size_t> gained;
-  const auto            seeds = this->Solve(comparer, nodes, plans);
+  Wave                  wave{ nodes, std::move(plans), {} };
+  const auto            seeds = this->Solve(comparer, wave);
   for (const size_t seed : seeds)
   {
     m_Nodes[seed].origin = int(seed);
@@ -253,16 +284,16 @@ Guide::Sow(const Comparer & comparer, const std::vector<size_t> & nodes, std::ve
 void
 Guide::Survey(const Comparer & comparer)
 {
-  std::vector<size_t> unseen;
+  Wave unseen;
   for (size_t index = 0; index < m_Nodes.size(); ++index)
   {
     const Node & node = m_Nodes[index];
     if (node.active && node.measurement.status == StatusNoMatch && node.measurement.slope == 0)
     {
-      unseen.push_back(index);
+      unseen.nodes.push_back(index);
     }
   }
-  std::vector<Plan> plans(unseen.size());
-  this->Solve(comparer, unseen, plans);
+  unseen.plans.resize(unseen.nodes.size());
+  this->Solve(comparer, unseen);
 }
 } // namespace itk::om

@@ -1,5 +1,7 @@
 #include "PoorFits.h"
 
+#include <mutex>
+
 namespace itk::om
 {
 namespace
@@ -54,39 +56,40 @@ PoorFits::StrongSlope() const
   return slopes.empty() ? 0 : *quartile;
 }
 
+PoorFits::Noise
+PoorFits::TypicalAround(size_t cell) const
+{
+  constexpr int                          most = (2 * reach + 1) * (2 * reach + 1) * (2 * reach + 1);
+  std::array<std::array<float, most>, 2> values; // NOLINT: filled below
+  int                                    count = 0;
+  m_Cells.ForAround(m_Cells.CellOf(cell),
+                    reach,
+                    [&](size_t other, const Int3 &)
+                    {
+                      if (m_Noted[other].residual >= 0)
+                      {
+                        values[0][count] = m_Noted[other].residual;
+                        values[1][count++] = m_Noted[other].perSlope;
+                      }
+                    });
+  if (count == 0)
+  {
+    return {};
+  }
+  const int middle = (count - 1) / 2;
+  for (auto & list : values)
+  {
+    std::nth_element(list.begin(), list.begin() + middle, list.begin() + count);
+  }
+  return { values[0][middle], values[1][middle] };
+}
+
 void
 PoorFits::Flag(const Sites & sites, Measurement * measurements) const
 {
-  std::vector<Noise> typical(m_Noted.size());
-  ForEachInParallel(typical.size(),
-                    256,
-                    m_Threads,
-                    [&](size_t index)
-                    {
-                      constexpr int                          most = (2 * reach + 1) * (2 * reach + 1) * (2 * reach + 1);
-                      std::array<std::array<float, most>, 2> values; // NOLINT: filled below
-                      int                                    count = 0;
-                      m_Cells.ForAround(m_Cells.CellOf(index),
-                                        reach,
-                                        [&](size_t other, const Int3 &)
-                                        {
-                                          if (m_Noted[other].residual >= 0)
-                                          {
-                                            values[0][count] = m_Noted[other].residual;
-                                            values[1][count++] = m_Noted[other].perSlope;
-                                          }
-                                        });
-                      if (count > 0)
-                      {
-                        const int middle = (count - 1) / 2;
-                        for (auto & list : values)
-                        {
-                          std::nth_element(list.begin(), list.begin() + middle, list.begin() + count);
-                        }
-                        typical[index] = { values[0][middle], values[1][middle] };
-                      }
-                    });
-  const float leastSlope = this->StrongSlope() / mostFainter;
+  std::vector<Noise>          typical(m_Noted.size());
+  std::vector<std::once_flag> known(m_Noted.size());
+  const float                 leastSlope = this->StrongSlope() / mostFainter;
   ForEachInParallel(sites.Size(),
                     4096,
                     m_Threads,
@@ -101,9 +104,11 @@ PoorFits::Flag(const Sites & sites, Measurement * measurements) const
                       {
                         return;
                       }
+                      const size_t cell = m_Cells.IndexOf(this->CellOf(ToInt3(sites[index].at)));
+                      Noise &      noise = typical[cell];
+                      std::call_once(known[cell], [&] { noise = this->TypicalAround(cell); });
                       // A sensor's noise is the same everywhere; that of a changing surface follows its contrast.
-                      const Noise & noise = typical[m_Cells.IndexOf(this->CellOf(ToInt3(sites[index].at)))];
-                      const float   explained = std::max(noise.residual, noise.perSlope * point.slope);
+                      const float explained = std::max(noise.residual, noise.perSlope * point.slope);
                       if (noise.residual >= 0 &&
                           point.residual > mostOverNoise * explained + mostMisfit * mostMisfit * point.slope)
                       {

@@ -29,6 +29,10 @@ private:
     float slope = 0;
   };
 
+  /** The medians. */
+  Noise
+  TypicalAround(size_t cell) const;
+
   /** The upper quartile. */
   float
   StrongSlope() const;

@@ -19,8 +19,9 @@ WantsSeed(const Guide::Node & node)
 class Picker
 {
 public:
-  explicit Picker(const Guide & guide)
+  Picker(const Guide & guide, int threads)
     : m_Guide(guide)
+    , m_Threads(threads)
   {
   }
 
@@ -31,45 +32,55 @@ public:
     const auto &           nodes = m_Guide.GetNodes();
     const Int3             middle{ lattice.count[0] / 2, lattice.count[1] / 2, lattice.count[2] / 2 };
     std::vector<Candidate> candidates;
-    lattice.ForBox(
-      {},
-      lattice.count,
-      [&](size_t index, const Int3 & cell)
+    for (size_t index = 0; index < nodes.size(); ++index)
+    {
+      if (WantsSeed(nodes[index]))
       {
-        if (!WantsSeed(nodes[index]))
-        {
-          return;
-        }
+        candidates.push_back({ index });
+      }
+    }
+    ForEachInParallel(
+      candidates.size(),
+      1024,
+      m_Threads,
+      [&](size_t i)
+      {
+        Candidate & candidate = candidates[i];
+        candidate.cell = lattice.CellOf(candidate.index);
         int company = 0;
-        lattice.ForAround(cell, 1, [&](size_t other, const Int3 &) { company += WantsSeed(nodes[other]); });
+        lattice.ForAround(candidate.cell, 1, [&](size_t other, const Int3 &) { company += WantsSeed(nodes[other]); });
         // Near the middle a point is likeliest to stay in view, and waves have the least way to go.
-        const float central = 1 - float(Separation(cell, middle)) / float(2 * Separation({}, middle) + 1);
-        const float slope = nodes[index].measurement.slope;
-        candidates.push_back({ index, cell, float(company) * central * (slope > 0 ? std::sqrt(slope) : 1), 1 << 20 });
+        const float central = 1 - float(Separation(candidate.cell, middle)) / float(2 * Separation({}, middle) + 1);
+        const float slope = nodes[candidate.index].measurement.slope;
+        candidate.merit = float(company) * central * (slope > 0 ? std::sqrt(slope) : 1);
       });
 
     std::vector<size_t> picked;
+    std::vector<float>  priorities(candidates.size());
     for (size_t applied = 0; picked.size() < count;)
     {
-      const Candidate * best = nullptr;
-      float             highest = 0;
-      for (Candidate & candidate : candidates)
-      {
-        for (size_t k = applied; k < m_Picked.size(); ++k)
-        {
-          candidate.clearance = std::min(candidate.clearance, Separation(candidate.cell, m_Picked[k]));
-        }
-        const float priority = candidate.merit * std::sqrt(float(candidate.clearance));
-        best = priority > highest ? &candidate : best;
-        highest = std::max(highest, priority);
-      }
-      if (!best)
+      ForEachInParallel(candidates.size(),
+                        4096,
+                        m_Threads,
+                        [&](size_t i)
+                        {
+                          Candidate & candidate = candidates[i];
+                          for (size_t k = applied; k < m_Picked.size(); ++k)
+                          {
+                            candidate.clearance =
+                              std::min(candidate.clearance, Separation(candidate.cell, m_Picked[k]));
+                          }
+                          priorities[i] = candidate.merit * std::sqrt(float(candidate.clearance));
+                        });
+      const auto highest = std::max_element(priorities.begin(), priorities.end());
+      if (highest == priorities.end() || !(*highest > 0))
       {
         break;
       }
       applied = m_Picked.size();
-      picked.push_back(best->index);
-      m_Picked.push_back(best->cell);
+      const Candidate & best = candidates[highest - priorities.begin()];
+      picked.push_back(best.index);
+      m_Picked.push_back(best.cell);
     }
     return picked;
   }
@@ -78,12 +89,13 @@ private:
   struct Candidate
   {
     size_t index;
-    Int3   cell;
-    float  merit;
-    int    clearance;
+    Int3   cell{};
+    float  merit = 0;
+    int    clearance = 1 << 20;
   };
 
   const Guide &     m_Guide;
+  int               m_Threads;
   std::vector<Int3> m_Picked;
 };
 
@@ -91,7 +103,7 @@ private:
 void
 SowWhileItHelps(const Comparer & comparer, Guide & guide, size_t firstRound, size_t patience, const Planner & planner)
 {
-  Picker picker(guide);
+  Picker picker(guide, comparer.tools.bench.Threads());
   for (size_t round = firstRound, fruitless = 0; fruitless < patience; round = std::min<size_t>(4 * round, 16))
   {
     const auto seeds = picker.Pick(std::min(round, patience - fruitless));

@@ -29,9 +29,9 @@ ShiftOf(const Warp & warp, int axis, int dimension)
 inline Warp
 AffinePart(Warp warp, int dimension)
 {
-  for (int i = 0; i < WarpSize; ++i)
+  for (int axis = 0; axis < 2 && dimension == 2; ++axis)
   {
-    warp.terms[i] = i % TermsOf(dimension) <= dimension ? warp.terms[i] : 0;
+    std::fill_n(warp.terms + axis * TermsOf(2) + 3, 3, 0.0f);
   }
   return warp;
 }
@@ -41,15 +41,16 @@ inline bool
 Agree(const Warp & one, const Warp & other, const Bench & bench)
 {
   const int dimension = bench.Dimension();
-  for (int i = 0; i < WarpSize; ++i)
+  const int reach = bench.Side() / 4;
+  bool      agree = true;
+  for (int shift = 0; shift < WarpSize; shift += TermsOf(dimension))
   {
-    const int term = i % TermsOf(dimension);
-    if (term <= dimension && std::abs(one.terms[i] - other.terms[i]) * (term == 0 ? 1 : bench.Side() / 4) > 0.5f)
+    for (int term = 0; term <= dimension; ++term)
     {
-      return false;
+      agree &= !(std::abs(one.terms[shift + term] - other.terms[shift + term]) * (term == 0 ? 1 : reach) > 0.5f);
     }
   }
-  return true;
+  return agree;
 }
 } // namespace itk::om
 

@@ -162,7 +162,7 @@ FrameIndex(const Layout * layout, int x, int y, int z)
 OM_FUNCTION int
 TermsOf(int dimension)
 {
-  return WarpSize / dimension;
+  return dimension == 3 ? WarpSize / 3 : WarpSize / 2;
 }
 
 /** The same displacements, described from a centre that lies `offset` further on. */
