@@ -20,17 +20,17 @@ enum
   PerItem = BlockLength / TeamSize
 };
 
-// A loop over an item's share of `length` pixels. On a GPU, those beyond the block repeat its last.
+// A loop over an item's share of `length` pixels. On a GPU it goes on beyond a short block.
 #ifdef OM_HOST
 #  define OM_FOR_BLOCK(k, length) _Pragma("GCC ivdep") for (int k = 0; k < (length); ++k)
 #  define InBlock(k, length) true
-#  define BlockIndex(k, length) (k)
+#  define BlockIndex(k) (k)
 #else
 #  define OM_FOR_BLOCK(k, length)                                                                                      \
     OM_UNROLL                                                                                                          \
     for (int k = 0; k < PerItem; ++k)
-#  define InBlock(k, length) ((ItemId() & (TeamSize - 1)) + (k) * TeamSize < (length))
-#  define BlockIndex(k, length) min((ItemId() & (TeamSize - 1)) + (k) * TeamSize, (length) - 1)
+#  define InBlock(k, length) (BlockIndex(k) < (length))
+#  define BlockIndex(k) ((ItemId() & (TeamSize - 1)) + (k) * TeamSize)
 #endif
 
 /** Shares `first` to `end`, in steps, among the teams of a group. */
@@ -46,7 +46,7 @@ FindLevels(OM_GLOBAL const void * input, Int64 first, int stride, int length, co
     OM_GLOBAL const Type * pixels = (OM_GLOBAL const Type *)input + first;                                             \
     OM_FOR_BLOCK (k, length)                                                                                           \
     {                                                                                                                  \
-      found[k] = Level##name(levels, pixels[(Int64)BlockIndex(k, length) * stride]);                                   \
+      found[k] = Level##name(levels, InBlock(k, length) ? pixels[(Int64)BlockIndex(k) * stride] : (Type)0);            \
     }                                                                                                                  \
   }
   OM_PIXEL_TYPES(OM_FIND)
@@ -71,11 +71,11 @@ StoreEntries(OM_GLOBAL const void * input,
     OM_GLOBAL Type *       to = (OM_GLOBAL Type *)output + firstOut;                                                   \
     OM_FOR_BLOCK (k, length)                                                                                           \
     {                                                                                                                  \
-      const Type kept = OM_IS_REAL(Type) ? from[BlockIndex(k, length)] : 0;                                            \
+      const Type kept = OM_IS_REAL(Type) && InBlock(k, length) ? from[BlockIndex(k)] : 0;                              \
       const Type mapped = Value##name(levels, entries[k]);                                                             \
       if (InBlock(k, length))                                                                                          \
       {                                                                                                                \
-        to[BlockIndex(k, length)] = OM_IS_REAL(Type) && found[k] < 0 ? kept : mapped;                                  \
+        to[BlockIndex(k)] = OM_IS_REAL(Type) && found[k] < 0 ? kept : mapped;                                          \
       }                                                                                                                \
     }                                                                                                                  \
   }

@@ -55,6 +55,13 @@ VoteTiles(OM_GLOBAL const void *          input,
       at = along.to;
     }
 #endif
+    // A loop of its own, whose constant stride spares the addresses.
+    for (; stride == 1 && at < along.to; at += BlockLength)
+    {
+      const int length = min(along.to - at, (int)BlockLength);
+      VoteBlock(&ballot, input, tiling.input + start + at, mask, tiling.mask + start + at, masked, 1, length, &levels);
+    }
+    at = min(at, along.to);
     // The first mirror image of the line runs backward; beyond it, each pixel is a block.
     for (int length = 0;; at += length)
     {
@@ -124,11 +131,10 @@ BlendPlane(OM_GLOBAL const void * tables,
 {
   if (HasBytes(levels))
   {
-    OM_GLOBAL const unsigned * cells =
-      (OM_GLOBAL const unsigned *)tables + (z * (tiling->tiles[1] + 1) + y.cell) * (tiling->tiles[0] + 1) * Bins;
+    const int row = (z * (tiling->tiles[1] + 1) + y.cell) * (tiling->tiles[0] + 1) * Bins;
     OM_FOR_BLOCK (k, length)
     {
-      const unsigned word = cells[x->before[k] + found[k]];
+      const unsigned word = ((OM_GLOBAL const unsigned *)tables)[row + x->before[k] + found[k]];
       entries[k] = Blend(Blend((float)(int)ByteOf(word, 0), (float)(int)ByteOf(word, 1), x->weight[k]),
                          Blend((float)(int)ByteOf(word, 2), (float)(int)ByteOf(word, 3), x->weight[k]),
                          y.weight);
@@ -148,7 +154,7 @@ BlendPlane(OM_GLOBAL const void * tables,
 }
 
 /** A group maps one block of columns in rowsPerGroup rows of the box, and so keeps to a few tables. */
-OM_KERNEL_RESIDENT(HistogramGroupSize, 2)
+OM_KERNEL_RESIDENT(HistogramGroupSize, OM_VARIANT <= PixelInt8 ? 3 : 2)
 MapTiles(OM_GLOBAL const void * __restrict__ input,
          OM_GLOBAL const void * __restrict__ tables,
          OM_GLOBAL void * __restrict__ output,
@@ -170,7 +176,7 @@ MapTiles(OM_GLOBAL const void * __restrict__ input,
   Columns   columns;
   OM_FOR_BLOCK (k, length)
   {
-    const Between x = Locate(&tiling, 0, left + BlockIndex(k, length));
+    const Between x = Locate(&tiling, 0, left + min(BlockIndex(k), length - 1));
     columns.before[k] = (HasBytes(&levels) ? x.cell : x.before) * levels.count;
     columns.after[k] = x.after * levels.count;
     columns.weight[k] = x.weight;

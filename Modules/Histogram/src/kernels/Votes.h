@@ -33,7 +33,8 @@ OpenBallot(OM_GLOBAL unsigned *   counts,
   Ballot ballot = { counts, nearby, 0, TeamSize > 1 ? min((int)NearLevels, levels->count) : 0, -1, 0 };
   int    found[PerItem];
   found[0] = 0;
-  FindLevels(input, first, 1, 1, levels, found);
+  // Without a stride, all items of a team read the same pixel.
+  FindLevels(input, first, 0, TeamSize, levels, found);
   ballot.firstNear = max(0, min(found[0] - NearLevels / 2, levels->count - ballot.nearCount));
   OM_FOR_ITEMS (i, ballot.nearCount)
   {
@@ -45,15 +46,23 @@ OpenBallot(OM_GLOBAL unsigned *   counts,
 
 /** A negative level is no vote. */
 OM_FUNCTION void
-Vote(Ballot * ballot, int level)
+Vote(Ballot * ballot, int level, const Levels * levels)
 {
 #ifdef OM_HOST
   if (level >= 0)
   {
     ++ballot->counts[level];
   }
+  static_cast<void>(levels);
 #else
-  if ((unsigned)(level - ballot->firstNear) < (unsigned)ballot->nearCount)
+  if (HasBytes(levels))
+  {
+    if (level >= 0)
+    {
+      AtomicAdd(ballot->nearby + level, 1u);
+    }
+  }
+  else if ((unsigned)(level - ballot->firstNear) < (unsigned)ballot->nearCount)
   {
     AtomicAdd(ballot->nearby + (level - ballot->firstNear), 1u);
   }
@@ -90,14 +99,14 @@ VoteBlock(Ballot *                        ballot,
   {
     OM_FOR_BLOCK (k, length)
     {
-      found[k] |= -(int)!mask[firstInMask + (Int64)BlockIndex(k, length) * stride];
+      found[k] |= -(int)(InBlock(k, length) && !mask[firstInMask + (Int64)BlockIndex(k) * stride]);
     }
   }
   // Not OM_FOR_BLOCK: two votes may be for one level.
   OM_UNROLL_ON_GPU
   for (int k = 0; k < (TeamSize > 1 ? PerItem : length); ++k)
   {
-    Vote(ballot, InBlock(k, length) ? found[k] : -1);
+    Vote(ballot, InBlock(k, length) ? found[k] : -1, levels);
   }
 }
 
