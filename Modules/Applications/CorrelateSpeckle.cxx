@@ -94,10 +94,12 @@ private:
   Writing
   Measure(size_t frame, const Raster & image)
   {
-    const auto result = std::make_shared<SpeckleFrame>(m_Job.Measure(image));
-    const bool checkpoint = frame + 1 < m_Outputs.Frames().size() && m_Outputs.TakeCheckpoint();
-    return
-      [this, frame, result, renewals = m_Job.CountRenewals(), series = checkpoint ? m_Job.SaveSeries() : ""]() mutable
+    const auto  result = std::make_shared<SpeckleFrame>(m_Job.Measure(image));
+    const bool  checkpoint = frame + 1 < m_Outputs.Frames().size() && m_Outputs.TakeCheckpoint();
+    const auto  start = SeriesOutputs::Clock::now();
+    std::string saved = checkpoint ? m_Job.SaveSeries() : "";
+    const auto  spent = SeriesOutputs::Clock::now() - start;
+    return [this, frame, result, renewals = m_Job.CountRenewals(), series = std::move(saved), spent]() mutable
     {
       last = std::move(*result);
       this->Write(frame, renewals);
@@ -105,7 +107,7 @@ private:
       {
         ArchiveWriter state;
         Exchange(state, series, last);
-        m_Outputs.Checkpoint(state.bytes);
+        m_Outputs.Checkpoint(state.bytes, spent);
       }
     };
   }

@@ -201,9 +201,9 @@ SeriesOutputs::Skip(const std::string & reason)
 }
 
 void
-SeriesOutputs::Checkpoint(const std::string & state)
+SeriesOutputs::Checkpoint(const std::string & state, Clock::duration spent)
 {
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point start = Clock::now() - spent;
   std::vector<uint64_t>   lengths;
   for (OutputFile & draft : m_Drafts)
   {

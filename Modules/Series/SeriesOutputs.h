@@ -72,9 +72,11 @@ public:
   void
   Skip(const std::string & reason);
 
-  /** After Done(). */
+  using Clock = std::chrono::steady_clock;
+
+  /** After Done(). `spent` is the time that the state took to make. */
   void
-  Checkpoint(const std::string & state);
+  Checkpoint(const std::string & state, Clock::duration spent = {});
 
   size_t
   CountSkipped() const
@@ -127,7 +129,6 @@ public:
 private:
   int
   Commit(std::vector<OutputFile *> files);
-  using Clock = std::chrono::steady_clock;
 
   /** The drafts' lengths at the last checkpoint; none if there is none to go on from. */
   std::vector<uint64_t>
