@@ -25,8 +25,10 @@ dependencies:
   - scipy=1.17
   - scikit-image=0.26
   - pillow=12
+  - tifffile=2026.9
   - pytest=9
   - pandas=3
+  - xarray=2026.9
   - distributed=2026.8
   - matplotlib-base=3
   # Lint

@@ -270,3 +270,46 @@ def test_a_factory_changes_new_where_its_device_works(device):
 def test_another_itk_is_refused(change, words):
     error = run(sys.executable, "-c", f"import itk; itk.Image; {change}; itk.ScharrImageFilter", status=1).stderr
     assert "ImportError" in error and words in error
+
+
+def test_xarrays_in_any_order_of_axes_outlive_their_owner():
+    xarray = pytest.importorskip("xarray")
+    picture, mask = PICTURE[:, :40].astype("f4"), np.arange(40) < np.full((40, 1), 9)
+    axes = {"x": 0.5 * np.arange(40), "y": 0.5 * np.arange(40)}
+    turned, turned_mask = (xarray.DataArray(array.T, axes, ("x", "y")) for array in (picture, mask))
+    flat = itk.histogram_equalization(turned, mask=turned_mask)
+    assert np.array_equal(flat.transpose("y", "x"), itk.histogram_equalization(picture, mask=mask))
+
+    edges = itk.ScharrImageFilter.New(picture)
+    edges.SetInput(turned * 2)
+    gc.collect()
+    others = [np.zeros_like(picture) for _ in range(20)]
+    edges.Update()
+    assert others and np.array_equal(edges.GetOutput(), itk.scharr_image_filter(2 * picture, spacing=0.5))
+
+
+def test_xarrays_keep_their_coordinates_through_speckle_and_strain():
+    xarray = pytest.importorskip("xarray")
+    axes = {"y": 3 + 0.02 * np.arange(90), "x": 0.02 * np.arange(100)}
+    images = pair((90, 100), affine(np.diag([1.01, 1])))
+    fixed, moving = (xarray.DataArray(image.astype("i4"), axes) for image in images)
+    strain = itk.strain_window_image_filter(itk.speckle_correlation_registration(fixed, moving).displacement).strain
+    assert strain.y[0] == pytest.approx(3 + 0.02 * 16) and np.nanmedian(strain[..., 0]) == pytest.approx(0.01, abs=2e-4)
+    with pytest.raises(ValueError, match="along y must ascend"):
+        itk.scharr_image_filter(fixed[::-1])
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_later_arrays_keep_the_spacing(named):
+    template = itk.ScharrImageFilter
+    edges = (template[itk.Image[itk.UC, 2], itk.Image[itk.F, 2]] if named else template).New(PICTURE, spacing=0.01)
+    edges.SetInput(PICTURE[::-1])
+    edges.Update()
+    assert np.array_equal(edges.GetOutput(), itk.scharr_image_filter(PICTURE[::-1], spacing=0.01))
+
+
+def test_an_array_takes_the_start_index_of_the_first_image():
+    image = itk.image_from_array(PICTURE)
+    image.SetRegions(itk.ImageRegion[2]((7, -3), PICTURE.shape[::-1]))
+    flat = itk.histogram_equalization(image, mask=PICTURE > 99)
+    assert np.array_equal(flat, itk.histogram_equalization(PICTURE, mask=PICTURE > 99))

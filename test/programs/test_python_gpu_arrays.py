@@ -94,3 +94,8 @@ def test_a_tensor_on_the_host_has_no_channel_axis():
     assert torch.equal(
         itk.prewitt_image_filter(torch.from_numpy(volume)), torch.from_numpy(itk.prewitt_image_filter(volume))
     )
+
+
+@LIBRARIES
+def test_the_pixels_of_an_input_can_be_read(upload):
+    assert itk.CudaScharrImageFilter.New(upload(PICTURE)).GetInput().GetPixel([5, 3]) == PICTURE[3, 5]

@@ -46,7 +46,9 @@ def dtype_of(image_class: Any) -> str:
 
 
 def as_array(value: Any) -> Any:
-    """A GPU's array stays as it is."""
+    """A GPU's array stays as it is. An xarray's axes are put in the order z, y, x, c."""
+    if is_xarray(value) and set(value.dims) <= set("xyzc"):
+        value = value.transpose(*sorted(value.dims, reverse=True))
     return value if cuda_device(value) is not None else np.asarray(value)
 
 
@@ -56,8 +58,8 @@ def holds(dtype: str, array: Any) -> bool:
 
 def holding_dtype(*arrays: Any) -> str:
     """The first wrapped type that holds all values of the arrays."""
-    for dtype in "uint8", "uint16", "int16", "float32", "float64":
-        if all(holds(dtype, array) for array in arrays):
+    for dtype in _PIXELS:
+        if dtype != "complex64" and all(holds(dtype, array) for array in arrays):
             return dtype
     raise TypeError(f"The pixels must be real numbers, not {' and '.join(map(_dtype, arrays))}.")
 
@@ -119,16 +121,23 @@ def is_xarray(value: object) -> bool:
     return "xarray" in sys.modules and isinstance(value, sys.modules["xarray"].DataArray)
 
 
+def has_geometry(value: object) -> bool:
+    return is_itk(value) or is_xarray(value)
+
+
 def like(original: Any, image: Image, on_device: bool) -> Any:
     """The image's pixels as the kind of thing that `original` is."""
     if is_itk(original):
         return bindings.SharePixels(image)
     if is_xarray(original):
-        return itk.xarray_from_image(image)
+        return itk.xarray_from_image(bindings.SharePixels(image))
     device = cuda_device(original)
     if device is not None and on_device:
         return _library(original).from_dlpack(_DevicePixels(image, device))
     array = to_numpy(image)
     if "torch" in sys.modules and isinstance(original, sys.modules["torch"].Tensor):
         return sys.modules["torch"].from_numpy(array).to(original.device)
-    return array if device is None else _library(original).asarray(array)
+    if device is None:
+        return array
+    with original.device:
+        return _library(original).asarray(array)

@@ -44,13 +44,14 @@ def _new(cls: Any, *args: Any, **keywords: Any) -> Any:
     """A new filter. Arguments set its inputs, and keywords its settings; `spacing` is the pixel size of an array."""
     filter, settings = cls.__New_orig__(), settings_of(cls, args, keywords)
     template_class.New(filter, **{name: settings.pop(name) for name in _STOCK_KEYWORDS if name in settings})
-    spacing = settings.pop("spacing", None)
-    for name, value in settings.items():
-        if spacing is not None and name == _inputs.positional_names(cls.__name__)[0]:
-            value, spacing = _inputs.primary(value, spacing, "Strain" in cls.__name__, _input_dtype(filter)), None
-        getattr(filter, "Set" + name)(value)
+    spacing, first = settings.pop("spacing", None), next(iter(_inputs.positional_names(cls.__name__)), None)
     if spacing is not None:
-        raise TypeError("spacing= needs an array as the input.")
+        if first not in settings:
+            raise TypeError("spacing= needs an array as the input.")
+        settings[first] = _inputs.primary(settings[first], spacing, "Strain" in cls.__name__, _input_dtype(filter))
+    filter.__dict__["_spacing"] = spacing
+    for name, value in settings.items():
+        getattr(filter, "Set" + name)(value)
     return filter
 
 
@@ -61,16 +62,29 @@ def _taking_arrays(name: str, setter: Callable[[Any, Any], None]) -> Callable[[A
             image = None
         elif name in ("Input", "FixedImage"):
             dtype = None if _arrays.is_itk(value) else _input_dtype(self)
-            image = _inputs.primary(value, None, "Strain" in type(self).__name__, dtype)
+            spacing = None if _arrays.has_geometry(value) else self.__dict__.get("_spacing")
+            image = _inputs.primary(value, spacing, "Strain" in type(self).__name__, dtype)
         else:
             image = _inputs.secondary(
-                name, value, self.GetInput(), _input_dtype(self) if name == "MovingImage" else None
+                name, value, self._geometry_source(), _input_dtype(self) if name == "MovingImage" else None
             )
         setter(self, image)
         # An image does not keep its source alive.
         self.__dict__["_source_" + name] = value if _arrays.is_itk(value) else None
 
     return set_image
+
+
+def _on_the_host(get: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """The itk package's GetPixel() would not notice that the pixels are on a device."""
+
+    @functools.wraps(get)
+    def get_image(self: Any) -> Any:
+        if (image := get(self)) is not None:
+            image.GetBufferPointer()
+        return image
+
+    return get_image
 
 
 def _taking_an_image(method: Callable[[Any, Any], Any], dtype: str | None) -> Callable[[Any, Any], Any]:
@@ -133,6 +147,10 @@ def _adapt(cls: Any) -> None:
     for name in _inputs.NAMES:
         if setter := own.get("Set" + name):
             setattr(cls, "Set" + name, _taking_arrays(name, setter))
+        if getter := own.get("Get" + name):
+            setattr(cls, "Get" + name, _on_the_host(getter))
+    if "GetInput" in own:
+        cls._geometry_source = own["GetInput"]
     if "__New_orig__" in own:
         cls.New = classmethod(_new)
         if issubclass(cls, itk.ProcessObject):
@@ -159,11 +177,13 @@ class FilterTemplate(template_class.itkTemplate):  # type: ignore[misc]
         first_class = next(iter(self.__template__.values()))
         settings = settings_of(first_class, args, keywords)
         types, name = settings.pop("ttype", None), _inputs.positional_names(self.__name__)[0]
-        if types is not None:
-            return self[types], settings
         if name not in settings:
-            return first_class, settings
+            return first_class if types is None else self[types], settings
         vectors, spacing = "Strain" in self.__name__, settings.pop("spacing", None)
+        if types is not None:
+            if spacing is not None:
+                settings[name] = _inputs.primary(settings[name], spacing, vectors, _input_dtype(self[types]))
+            return self[types], settings
         image = _inputs.primary(settings[name], spacing, vectors, companion=settings.get("MovingImage"))
         settings[name] = settings[name] if _arrays.is_itk(settings[name]) else image
         for key, cls in self.__template__.items():
@@ -174,7 +194,9 @@ class FilterTemplate(template_class.itkTemplate):  # type: ignore[misc]
     def New(self, *args: Any, **keywords: Any) -> Any:
         """A new filter for this input. Keywords set its settings; `spacing` is the pixel size of an array."""
         cls, settings = self.resolve(args, keywords)
-        return cls.New(**settings)
+        filter = cls.New(**settings)
+        filter.__dict__["_spacing"] = keywords.get("spacing")
+        return filter
 
 
 def publish() -> dict[str, Any]:

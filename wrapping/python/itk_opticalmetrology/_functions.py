@@ -54,9 +54,6 @@ def _run(name: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         settings["GenerateImages"] = False
 
     cls, settings = template.resolve((), settings)
-    if "spacing" in settings:  # the class was named, so the input is still an array
-        first, dtype = next(iter(settings)), _arrays.dtype_of(itk.template(cls)[1][0])
-        settings[first] = _inputs.primary(original, settings.pop("spacing"), "Strain" in name, dtype)
     inputs = {setting: settings.pop(setting) for setting in _inputs.NAMES if setting in settings}
     on_device = device is not None and _frozen(settings.get("GPUEnabled", True)) and settings["Device"] == device
     key = cls, on_device, itk.MultiThreaderBase.GetGlobalDefaultNumberOfThreads(), _frozen(list(settings.items()))

@@ -24,15 +24,17 @@ def positional_names(class_name: str) -> tuple[str, ...]:
 
 def primary(value: Any, spacing: Any, vectors: bool, dtype: str | None = None, companion: Any = None) -> Image:
     """Unless `dtype` is given, the pixel type also holds the values of `companion`, if that is an array."""
-    if _arrays.is_itk(value) or _arrays.is_xarray(value):
-        if spacing is not None:
-            raise TypeError("spacing= is for arrays. This input has a spacing of its own.")
-        return itk.output(value) if _arrays.is_itk(value) else itk.image_from_xarray(value)
+    if _arrays.has_geometry(value) and spacing is not None:
+        raise TypeError("spacing= is for arrays. This input has a spacing of its own.")
+    if _arrays.is_itk(value):
+        return itk.output(value)
     array = _arrays.as_array(value)
     others = [] if companion is None or _arrays.is_itk(companion) else [_arrays.as_array(companion)]
     image = _arrays.view(
         array, "float32" if vectors else _lossless(array, dtype or _arrays.holding_dtype(array, *others)), vectors
     )
+    if _arrays.is_xarray(value):
+        _place(image, value)
     if spacing is not None:
         steps = (
             [float(step) for step in spacing]
@@ -62,7 +64,25 @@ def secondary(name: str, value: Any, first: Image | None, dtype: str | None) -> 
         image.SetSpacing(first.GetSpacing())
         image.SetOrigin(first.GetOrigin())
         image.SetDirection(first.GetDirection())
+        if any(start := first.GetLargestPossibleRegion().GetIndex()):
+            image.SetRegions(itk.ImageRegion[array.ndim](start, array.shape[::-1]))
     return image
+
+
+def _place(image: Image, labelled: Any) -> None:
+    """Gives the image an xarray's coordinates."""
+    axes = "xyz"[: image.GetImageDimension()]
+    if not set(axes) <= set(labelled.dims):
+        raise ValueError(f"An xarray's dimensions must be named {', '.join(axes)}, not {labelled.dims}.")
+    lines = [np.asarray(labelled[axis], float) for axis in axes]
+    steps = [float(np.ptp(line)) / (len(line) - 1) if len(line) > 1 else 1.0 for line in lines]
+    for axis, line, step in zip(axes, lines, steps):
+        if not (step > 0 and np.allclose(np.diff(line), step, rtol=0.01, atol=0)):
+            raise ValueError(f"The coordinates along {axis} must ascend in even steps.")
+    image.SetSpacing(steps)
+    image.SetOrigin([line[0] for line in lines])
+    if "direction" in labelled.attrs:
+        image.SetDirection(np.flip(labelled.attrs["direction"]))
 
 
 def _lossless(array: Any, dtype: str) -> str:
