@@ -98,9 +98,17 @@ Run(int argc, char ** argv, Application application)
   {
     Add(parser, option);
   }
+  argv = parser.ensure_utf8(argv);
+  std::vector<std::string> reversed;
+  for (int i = argc - 1; i > 0; --i)
+  {
+    // CLI11 would take a folder named [run 1] for a list.
+    const std::string word = argv[i];
+    reversed.push_back(word.size() > 1 && word.front() == '[' && word.back() == ']' ? "./" + word : word);
+  }
   try
   {
-    parser.parse(argc, parser.ensure_utf8(argv));
+    parser.parse(reversed);
   }
   catch (const CLI::ParseError & error)
   {

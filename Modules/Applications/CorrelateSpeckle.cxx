@@ -2,11 +2,11 @@
 #include "DeviceChoice.h"
 #include "ImageFiles.h"
 #include "Overlap.h"
-#include "Page.h"
 #include "SeriesOutputs.h"
 #include "SpeckleJob.h"
 #include "SpeckleReport.h"
 #include "Table.h"
+#include "Text.h"
 #include "omArchive.h"
 #include "omSystem.h"
 
@@ -18,7 +18,6 @@ namespace
 {
 using Search = SpeckleEnums::Search;
 using Strain = SpeckleEnums::Strain;
-using Digests = std::map<size_t, SpeckleFrame::Digest>;
 
 double
 EstimateSecondsOnCpu(const SpeckleSettings & correlation, const Raster & reference, size_t frames)
@@ -47,11 +46,12 @@ public:
   void
   Run()
   {
-    m_Outputs.Replay([&](size_t frame, std::string_view record) { ArchiveReader(record, damaged)(digests[frame]); });
+    m_Outputs.Replay([&](size_t frame, std::string_view record)
+                     { ArchiveReader(record, SeriesOutputs::damaged)(digests[frame]); });
     if (!m_Outputs.SavedState().empty())
     {
       std::string   series;
-      ArchiveReader reader(m_Outputs.SavedState(), damaged);
+      ArchiveReader reader(m_Outputs.SavedState(), SeriesOutputs::damaged);
       Exchange(reader, series, last);
       m_Job.ResumeSeries(series);
     }
@@ -69,12 +69,10 @@ public:
                   });
   }
 
-  Digests      digests;
-  SpeckleFrame last;
+  SpeckleDigests digests;
+  SpeckleFrame   last;
 
 private:
-  static constexpr const char * damaged = "Cannot resume: the saved state is damaged.";
-
   template <typename TArchive>
   static void
   Exchange(TArchive & archive, std::string & series, SpeckleFrame & frame)
@@ -149,11 +147,7 @@ std::string
 Summarize(const SpeckleSeries & series, double gaugeLength, Invocation & invocation)
 {
   SpeckleFrame::Digest all = series.digests.rbegin()->second;
-  all.counts = {};
-  for (const auto & [frame, digest] : series.digests)
-  {
-    std::transform(all.counts.begin(), all.counts.end(), digest.counts.begin(), all.counts.begin(), std::plus());
-  }
+  all.counts = CountStatuses(series.digests);
   const uint64_t points = std::accumulate(all.counts.begin(), all.counts.end(), uint64_t{});
   invocation.results = { { "point_count", points },         { "ok_count", all.counts[0] },
                          { "gauge_length", gaugeLength },   { "mean_exx", all.meanStrain[0] },
@@ -219,7 +213,7 @@ Correlate(CorrelationSettings settings, Invocation & invocation)
   {
     if (*file)
     {
-      RequireReals((*file)->FinalPath());
+      RequireGeometry((*file)->FinalPath());
     }
   }
 

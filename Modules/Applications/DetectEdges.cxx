@@ -42,11 +42,10 @@ Detect(const Settings & settings, Invocation & invocation)
   image = image.channels == 1 ? image : Luminance(image, PixelType::Float);
   const Raster edges = image.Like(PixelType::Float);
 
-  EdgeJob job{ settings.edges,   image.Dimension(), image.size,       image.spacing,
+  EdgeJob job{ settings.edges,   image.Dimension(), image.size,       settings.raw ? EdgeJob().spacing : image.spacing,
                image.AsPixels(), image.size,        edges.AsPixels(), image.size };
   job.settings.normalize = !settings.raw;
   job.settings.edgeValue = 255;
-  job.spacing = settings.raw ? EdgeJob().spacing : image.spacing;
   const double threshold = DetectEdges(ChooseExecution(invocation.backend), job, ProgressBar(1).AsProgress());
   invocation.results["threshold_used"] = threshold;
   WriteRaster(edges, file);

@@ -3,7 +3,6 @@
 #include "ImageFiles.h"
 #include "ProgressBar.h"
 #include "omEqualizationEngine.h"
-#include "omError.h"
 
 namespace itk::om
 {

@@ -8,8 +8,6 @@ namespace itk::om
 {
 // The programs work in millimetres, as ITK's files do. These throw std::invalid_argument.
 
-constexpr double micrometresPerMillimetre = 1000;
-
 /** A number and its unit, as in "632.8nm" or "0.6328 µm", in any locale. */
 double
 ParseLength(const std::string & text);

@@ -2,7 +2,7 @@
 
 #include "Length.h"
 #include "Overlap.h"
-#include "Page.h"
+#include "Text.h"
 #include "omArchive.h"
 
 #include <iomanip>
@@ -131,7 +131,7 @@ ParticleSeries::Write(size_t frame, const Record & record, std::ostream * table)
     WriteTracks(*tracks, points, m_Settings.frameInterval);
   }
   ArchiveWriter archive;
-  archive(record.particles, record.volume, record.smallest, record.detectable);
+  Record::Exchange(archive, record);
   m_Outputs.Done(std::to_string(record.particles.size()) + ',' +
                    std::to_string(m_Sizes->GetNumberOfParticles() - goodBefore) + ',' +
                    Rounded(record.smallest * micrometresPerMillimetre),
@@ -149,8 +149,7 @@ ParticleSeries::Run(bool print, bool needsImages, ProgressBar & bar)
     [&](size_t frame, std::string_view bytes)
     {
       Record record;
-      ArchiveReader(bytes, "Cannot resume: the saved state is damaged.")(
-        record.particles, record.volume, record.smallest, record.detectable);
+      Record::Exchange(ArchiveReader(bytes, SeriesOutputs::damaged), record);
       this->Accumulate(frame, record);
     });
   bar.Advance(double(m_Outputs.Next()));
@@ -221,8 +220,10 @@ ParticleSeries::Summarize(Invocation & invocation) const
     text << "Sauter diameter: " << note("sauter_diameter_um", sizes.GetSauterDiameter() * micrometresPerMillimetre)
          << " um.\n";
   }
-  text << "Concentration: " << note("concentration_per_cm3", 1000 * sizes.GetConcentration()) << " per cm3, in "
-       << note("volume_cm3", sizes.GetSampledVolume() / 1000) << " cm3 sampled.\n";
+  text << "Concentration: "
+       << note("concentration_per_cm3", cubicMillimetresPerCubicCentimetre * sizes.GetConcentration())
+       << " per cm3, in " << note("volume_cm3", sizes.GetSampledVolume() / cubicMillimetresPerCubicCentimetre)
+       << " cm3 sampled.\n";
   if (sizes.IsCutByDetectionLimit())
   {
     text << "The detection limit cuts the distribution: particles below "

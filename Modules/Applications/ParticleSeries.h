@@ -62,6 +62,13 @@ private:
     HologramSampleVolume          volume{};
     double                        smallest = 0; ///< that has a size
     double                        detectable = 0;
+
+    template <typename TArchive, typename TRecord>
+    static void
+    Exchange(TArchive && archive, TRecord & record)
+    {
+      archive(record.particles, record.volume, record.smallest, record.detectable);
+    }
   };
 
   Record

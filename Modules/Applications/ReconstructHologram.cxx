@@ -2,6 +2,7 @@
 #include "HologramReport.h"
 #include "ImageFiles.h"
 #include "ParticleSeries.h"
+#include "Text.h"
 #include "itkHologramAutofocus.h"
 #include "omSystem.h"
 
@@ -46,7 +47,7 @@ WriteMarkups(const std::vector<HologramParticle> & particles, std::ostream & out
     if (const auto & at = particle.Position; particle.Status == HologramEnums::Status::Ok)
     {
       out << row << ',' << at[0] << ',' << at[1] << ',' << at[2] << ",0,0,0,1,1,1,1,P" << row << ','
-          << 1000 * particle.Diameter << " um,\n";
+          << micrometresPerMillimetre * particle.Diameter << " um,\n";
     }
     ++row;
   }

@@ -2,6 +2,7 @@
 #include "ImageFiles.h"
 #include "Length.h"
 #include "ProgressBar.h"
+#include "Text.h"
 #include "itkHologramSimulationSource.h"
 
 #include <iomanip>

@@ -1,6 +1,6 @@
 #include "SlicerXml.h"
 
-#include "Page.h"
+#include "Text.h"
 #include "omConfiguration.h"
 
 namespace itk::om

@@ -26,6 +26,21 @@ ValuesOf(const TImage * image)
            reinterpret_cast<const TScalar *>(pixels + image->GetBufferedRegion().GetNumberOfPixels()) };
 }
 
+const char *
+UnitOf(const Raster & image)
+{
+  static const std::map<std::string, const char *> units{ { "", "mm" },       { "mm", "mm" },      { "nm", "nm" },
+                                                          { "um", "um" },     { "\u00b5m", "um" }, { "\u03bcm", "um" },
+                                                          { "micron", "um" }, { "microns", "um" }, { "cm", "cm" },
+                                                          { "m", "m" } };
+  const auto                                       known = units.find(image.unit);
+  if (known == units.end())
+  {
+    Fail("The reference's spacing is in \"", image.unit, "\", which is no known unit. Give --pixel-size.");
+  }
+  return known->second;
+}
+
 template <unsigned int VDimension>
 class JobIn final : public SpeckleJob
 {
@@ -43,7 +58,7 @@ public:
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
       m_Spacing[axis] = settings.pitch[0] > 0 ? settings.pitch[axis % 2] : reference.spacing[axis];
-      m_Unit = settings.pitch[0] > 0 || m_Spacing[axis] != 1 ? "mm" : m_Unit;
+      m_Unit = settings.pitch[0] > 0 ? "mm" : m_Spacing[axis] != 1 ? UnitOf(reference) : m_Unit;
     }
     m_Filter->SetFixedImage(this->ToImage<float>(reference));
     if (!settings.mask.empty())

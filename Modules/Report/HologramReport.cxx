@@ -10,7 +10,7 @@ namespace
 std::string
 Micrometres(double millimetres)
 {
-  return Rounded(1000 * millimetres);
+  return Rounded(micrometresPerMillimetre * millimetres);
 }
 
 void
@@ -28,8 +28,8 @@ AddFigures(Page & page, const HologramReport & report)
   page.AddTable({ { "Diameter (µm)", "By number", "By volume" }, row("D10", 0.1), row("D50", 0.5), row("D90", 0.9) });
   page.AddTable({ { "Corrected for the border", "" },
                   { "Sauter diameter (µm)", Micrometres(sizes.GetSauterDiameter()) },
-                  { "Concentration (1/cm³)", Rounded(1000 * sizes.GetConcentration()) },
-                  { "Volume sampled (cm³)", Rounded(sizes.GetSampledVolume() / 1000) },
+                  { "Concentration (1/cm³)", Rounded(cubicMillimetresPerCubicCentimetre * sizes.GetConcentration()) },
+                  { "Volume sampled (cm³)", Rounded(sizes.GetSampledVolume() / cubicMillimetresPerCubicCentimetre) },
                   { "Detection limit (µm)", Micrometres(sizes.GetDetectionLimit()) } });
   if (sizes.IsCutByDetectionLimit())
   {
@@ -50,14 +50,15 @@ SizePlot(const ParticleSizeDistribution & sizes)
     const auto fractions = sizes.GetFractionsBetween(bin * width, (bin + 1) * width);
     for (int kind = 0; kind < 2; ++kind)
     {
-      steps[kind].insert(
-        steps[kind].end(),
-        { { 1000 * bin * width, 100 * fractions[kind] }, { 1000 * (bin + 1) * width, 100 * fractions[kind] } });
+      steps[kind].insert(steps[kind].end(),
+                         { { micrometresPerMillimetre * bin * width, 100 * fractions[kind] },
+                           { micrometresPerMillimetre * (bin + 1) * width, 100 * fractions[kind] } });
       highest = std::max(highest, 105 * fractions[kind]);
     }
   }
-  Plot         plot({ "Diameter (µm)", { 0, 1000 * bins * width } }, { "Share in each bin (%)", { 0, highest } });
-  const double limit = 1000 * std::min(sizes.GetDetectionLimit(), bins * width);
+  Plot         plot({ "Diameter (µm)", { 0, micrometresPerMillimetre * bins * width } },
+                    { "Share in each bin (%)", { 0, highest } });
+  const double limit = micrometresPerMillimetre * std::min(sizes.GetDetectionLimit(), bins * width);
   plot.AddLine({ { limit, 0 }, { limit, highest } }, CategoryColour(7));
   for (int kind = 0; kind < 2; ++kind)
   {

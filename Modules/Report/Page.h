@@ -1,21 +1,14 @@
 #ifndef Page_h
 #define Page_h
 
-#include <functional>
+#include "Text.h"
+
 #include <ostream>
 #include <string>
 #include <vector>
 
 namespace itk::om
 {
-/** As text in HTML or XML. */
-std::string
-Escaped(std::string_view text);
-
-/** To four digits, in any locale. */
-std::string
-Rounded(double value);
-
 /** One self-contained HTML page. All strings but the figures are text. */
 class Page
 {

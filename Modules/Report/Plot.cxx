@@ -1,7 +1,7 @@
 #include "Plot.h"
 
-#include "Page.h"
 #include "Table.h"
+#include "Text.h"
 #include "itksys/Base64.h"
 #include "omError.h"
 

@@ -1,7 +1,9 @@
 #include "SpeckleFrame.h"
 
 #include "Table.h"
+#include "Text.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace itk::om
@@ -10,7 +12,7 @@ std::vector<std::string>
 SpeckleFrame::StrainNames() const
 {
   std::vector<std::string> names{ "exx", "eyy", "exy", "ezz", "exz", "eyz" };
-  names.resize(3 * (dimension - 1));
+  names.resize(this->CountStrains());
   return names;
 }
 
@@ -18,7 +20,7 @@ float
 SpeckleFrame::Strain(size_t point, size_t column) const
 {
   constexpr size_t places[2][6] = { { 0, 2, 1 }, { 0, 3, 1, 5, 2, 4 } };
-  return strains[point * 3 * (dimension - 1) + places[dimension - 2][column]];
+  return strains[point * this->CountStrains() + places[dimension - 2][column]];
 }
 
 auto
@@ -32,7 +34,7 @@ SpeckleFrame::Summarize() const -> Digest
     if (std::isfinite(this->Strain(point, 0)))
     {
       ++count;
-      for (size_t column = 0; column < 3 * (dimension - 1); ++column)
+      for (size_t column = 0; column < this->CountStrains(); ++column)
       {
         digest.meanStrain[column] += this->Strain(point, column);
       }
@@ -43,6 +45,17 @@ SpeckleFrame::Summarize() const -> Digest
     mean = count > 0 ? mean / count : NAN;
   }
   return digest;
+}
+
+std::array<uint64_t, speckleStatusCount>
+CountStatuses(const SpeckleDigests & digests)
+{
+  std::array<uint64_t, speckleStatusCount> counts{};
+  for (const auto & [frame, digest] : digests)
+  {
+    std::transform(counts.begin(), counts.end(), digest.counts.begin(), counts.begin(), std::plus());
+  }
+  return counts;
 }
 
 void
@@ -82,7 +95,7 @@ SpeckleFrame::WriteRows(std::ostream & out, size_t frame) const
                   rows.Add(correlations[point], 6);
                   rows.Add(uncertainties[point], 3);
                   rows.Add(names[statuses[point]]);
-                  for (size_t column = 0; column < 3 * (dimension - 1); ++column)
+                  for (size_t column = 0; column < this->CountStrains(); ++column)
                   {
                     rows.Add(this->Strain(point, column), 6);
                   }

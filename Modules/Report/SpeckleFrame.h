@@ -4,6 +4,7 @@
 #include "itkSpeckleEnums.h"
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ struct SpeckleFrame
   std::vector<float>         strains; ///< upper triangles, row by row
   std::vector<float>         principal;
 
+  size_t
+  CountStrains() const
+  {
+    return dimension == 2 ? 3 : 6;
+  }
+
   /** In the table's order. */
   std::vector<std::string>
   StrainNames() const;
@@ -49,6 +56,13 @@ struct SpeckleFrame
   void
   WriteRows(std::ostream & out, size_t frame) const;
 };
+
+/** By frame. */
+using SpeckleDigests = std::map<size_t, SpeckleFrame::Digest>;
+
+/** In all frames. */
+std::array<uint64_t, speckleStatusCount>
+CountStatuses(const SpeckleDigests & digests);
 } // namespace itk::om
 
 #endif

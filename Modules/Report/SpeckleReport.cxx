@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace itk::om
 {
@@ -139,13 +138,10 @@ WriteReport(const SpeckleReport & report, std::ostream & out)
   std::vector<std::vector<std::string>> causes{
     { "Status", "Points in frame " + std::to_string(shown), "In all frames" }
   };
+  const auto counts = CountStatuses(report.digests);
   for (size_t status = 0; status < speckleStatusCount; ++status)
   {
-    const uint64_t all =
-      std::accumulate(report.digests.begin(),
-                      report.digests.end(),
-                      uint64_t{},
-                      [&](uint64_t sum, const auto & frame) { return sum + frame.second.counts[status]; });
+    const uint64_t    all = counts[status];
     const std::string name = ToText(SpeckleEnums::Status(status));
     if (all > 0)
     {

@@ -9,16 +9,16 @@ namespace itk::om
 {
 struct SpeckleReport
 {
-  std::string                                    name;
-  std::string                                    settings;
-  const float *                                  reference;
-  std::array<size_t, 3>                          size;
-  std::array<double, 3>                          spacing;
-  unsigned int                                   step; ///< 0 for a list of points
-  double                                         gaugeLength;
-  const SpeckleFrame &                           last;
-  const std::map<size_t, SpeckleFrame::Digest> & digests; ///< by frame
-  size_t                                         frames;
+  std::string            name;
+  std::string            settings;
+  const float *          reference;
+  std::array<size_t, 3>  size;
+  std::array<double, 3>  spacing;
+  unsigned int           step; ///< 0 for a list of points
+  double                 gaugeLength;
+  const SpeckleFrame &   last;
+  const SpeckleDigests & digests;
+  size_t                 frames;
 };
 
 void

@@ -2,23 +2,12 @@
 #define Table_h
 
 #include <functional>
-#include <sstream>
+#include <ostream>
 #include <string>
 #include <string_view>
 
 namespace itk::om
 {
-/** The parts one after another, in any locale. */
-template <typename... TParts>
-std::string
-ToText(const TParts &... parts)
-{
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  (text << ... << parts);
-  return text.str();
-}
-
 /** Rows of CSV, in any locale. */
 class Rows
 {

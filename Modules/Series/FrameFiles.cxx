@@ -37,7 +37,9 @@ ImagesIn(const fs::path & folder)
     if (const std::string name = entry.path().filename().string();
         !entry.is_directory() && std::regex_match(name, image))
     {
-      found.emplace_back(SortKey(name), entry.path().string());
+      // Without the extension, so that a.png comes before a-1.png.
+      const fs::path stem = entry.path().stem();
+      found.emplace_back(SortKey((stem.extension() == ".nii" ? stem.stem() : stem).string()), entry.path().string());
     }
   }
   if (found.empty())
@@ -60,7 +62,7 @@ FrameFile::Name() const
 Raster
 FrameFile::Read() const
 {
-  return page > 0 ? ReadTiffPage(path, offset) : ReadRaster(path);
+  return page > 0 ? ReadTiffPages(path, { offset }) : ReadRaster(path);
 }
 
 std::vector<FrameFile>

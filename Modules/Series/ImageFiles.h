@@ -11,7 +11,7 @@ namespace itk::om
 Raster
 ReadRaster(const std::string & path);
 
-/** 1 where the file is not 0. Throws unless it has the size of `image`. */
+/** 1 where the file is neither 0 nor transparent. Throws unless it has the size of `image`. */
 Raster
 ReadMask(const std::string & path, const Raster & image);
 
@@ -31,6 +31,10 @@ WritePicture(const Image<float, 2> * image, double white, const OutputFile & fil
 /** Throws unless the name implies a format that holds real values. */
 void
 RequireReals(const std::filesystem::path & path);
+
+/** Throws unless the name implies a format that holds origin, spacing and direction. */
+void
+RequireGeometry(const std::filesystem::path & path);
 
 /** Asks the image's source for a few planes at a time where the format can be written so. */
 void

@@ -53,6 +53,12 @@ Is(const ImageIOBase & format, std::initializer_list<std::string> names)
     names.begin(), names.end(), [&](const std::string & name) { return name + "ImageIO" == format.GetNameOfClass(); });
 }
 
+bool
+HasGeometry(const ImageIOBase & format)
+{
+  return !Is(format, { "PNG", "BMP", "TIFF", "JPEG" });
+}
+
 IOComponentEnum
 ComponentOf(PixelType type)
 {

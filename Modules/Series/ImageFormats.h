@@ -17,6 +17,9 @@ FindFormat(const std::filesystem::path & path, IOFileModeEnum mode);
 bool
 Is(const ImageIOBase & format, std::initializer_list<std::string> names);
 
+bool
+HasGeometry(const ImageIOBase & format);
+
 IOComponentEnum
 ComponentOf(PixelType type);
 

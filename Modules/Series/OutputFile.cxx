@@ -132,6 +132,14 @@ OutputFile::Commit()
   }
 }
 
+/** Where ITK puts the pixels of a detached header; empty for any other name. */
+static std::string
+DataFileOf(const std::string & name)
+{
+  const fs::path extension = fs::path(name).extension();
+  return extension == ".mhd" || extension == ".nhdr" ? fs::path(name).replace_extension(".raw").string() : "";
+}
+
 void
 VerifyDistinct(const std::vector<std::string> & inputs, const std::vector<std::string> & outputs)
 {
@@ -141,12 +149,18 @@ VerifyDistinct(const std::vector<std::string> & inputs, const std::vector<std::s
   for (const std::string & input : inputs)
   {
     take(input);
+    take(DataFileOf(input));
   }
   for (const std::string & output : outputs)
   {
     if (!take(output))
     {
       throw UsageError("The output " + output + " is also an input or another output.");
+    }
+    if (const std::string data = DataFileOf(output); !take(data) || (fs::exists(data) && !fs::exists(output)))
+    {
+      throw UsageError("The output " + output + " would write its pixels to " + data +
+                       ", which belongs to another file.");
     }
   }
 }

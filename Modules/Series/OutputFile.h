@@ -10,7 +10,7 @@
 namespace itk::om
 {
 /** A file that appears whole or not at all. It is written in a hidden folder beside its place, under its own name, so
- * that formats with a separate data file work too. Without Commit() nothing remains. */
+ * that formats with a separate data file work too. Without Commit() or Secure() nothing remains. */
 class OutputFile
 {
 public:

@@ -23,7 +23,12 @@ Split(std::string_view text, char separator)
   for (size_t at = 0; at < text.size(); ++at)
   {
     const char letter = text[at];
-    if (letter == '"')
+    if (quoted && text.substr(at, 2) == "\"\"")
+    {
+      rows.back().back() += text[at++];
+    }
+    // Within a cell, as in 2" hole, a quote is text.
+    else if (letter == '"' && (quoted || rows.back().back().find_first_not_of(' ') == std::string::npos))
     {
       quoted = !quoted;
     }

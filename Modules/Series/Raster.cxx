@@ -136,6 +136,30 @@ WithLuminance(const Raster & image, const Raster & luminance)
 }
 
 Raster
+WithoutIdleChannels(const Raster & image)
+{
+  bool         grey = true;
+  bool         opaque = true;
+  const auto * pixel = image.values.As<unsigned char>();
+  for (size_t i = 0; i < image.CountPixels(); ++i, pixel += image.channels)
+  {
+    grey &= pixel[0] == pixel[1] && pixel[1] == pixel[2];
+    opaque &= image.channels == 3 || pixel[3] == 255;
+  }
+  const size_t kept = !opaque ? 4 : grey ? 1 : 3;
+  return Generate(image,
+                  image.type,
+                  kept,
+                  [&](const auto * values, size_t i) { return values[i / kept * image.channels + i % kept]; });
+}
+
+Raster
+WithColours(const Raster & image)
+{
+  return Generate(image, image.type, 4, [](const auto * values, size_t i) { return values[i / 4 * 2 + (i % 4 == 3)]; });
+}
+
+Raster
 Convert(const Raster & image, PixelType type)
 {
   return Generate(image, type, image.channels, [](const auto * values, size_t i) { return values[i]; });

@@ -17,6 +17,7 @@ struct Raster
   std::array<double, 3>                spacing{ 1, 1, 1 };
   std::array<double, 3>                origin{};
   std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+  std::string                          unit; ///< of the spacing, if the file names one
   PixelType                            type = PixelType::Float;
   unsigned int                         channels = 1;
   bool                                 isField = false; ///< the channels are a vector's components instead
@@ -86,6 +87,14 @@ Luminance(const Raster & image, PixelType type);
 /** The image with another luminance, its hue and alpha kept. Saturation gives way where a channel would overflow. */
 Raster
 WithLuminance(const Raster & image, const Raster & luminance);
+
+/** Of colour bytes: without an alpha that is opaque everywhere, and then grey if all pixels are. */
+Raster
+WithoutIdleChannels(const Raster & image);
+
+/** Grey and alpha, as colour and alpha. */
+Raster
+WithColours(const Raster & image);
 
 Raster
 Convert(const Raster & image, PixelType type);

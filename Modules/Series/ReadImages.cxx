@@ -1,6 +1,9 @@
 #include "ImageFiles.h"
 #include "ImageFormats.h"
+#include "NrrdIO.h"
+#include "TiffPages.h"
 #include "WholeFiles.h"
+#include "itkBMPImageIO.h"
 #include "omError.h"
 
 #include <cstring>
@@ -9,10 +12,19 @@ namespace itk::om
 {
 namespace
 {
-bool
-HasGeometry(const ImageIOBase & format)
+/** ITK's reader drops it. */
+std::string
+NrrdUnitOf(const char * path)
 {
-  return !Is(format, { "PNG", "BMP", "TIFF", "JPEG" });
+  const std::unique_ptr<Nrrd, Nrrd * (*)(Nrrd *)>                      header(nrrdNew(), nrrdNuke);
+  const std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)> state(nrrdIoStateNew(), nrrdIoStateNix);
+  nrrdIoStateSet(state.get(), nrrdIoStateSkipData, 1);
+  if (nrrdLoad(header.get(), path, state.get()) != 0)
+  {
+    Fail("its header is damaged.");
+  }
+  const char * unit = header->spaceDim > 0 ? header->spaceUnits[0] : header->axis[header->dim - 1].units;
+  return unit ? unit : "";
 }
 
 Raster
@@ -46,6 +58,7 @@ ReadHeader(const ImageIOBase & format)
       Fail("it has more than three dimensions.");
     }
   }
+  image.unit = Is(format, { "Nrrd" }) ? NrrdUnitOf(format.GetFileName()) : "";
   image.channels = format.GetNumberOfComponents();
   if (format.GetPixelType() == IOPixelEnum::COMPLEX || image.channels > 4)
   {
@@ -92,6 +105,10 @@ ReadRaster(const std::string & path)
     Fail("Cannot read ", path, ": ", file ? "it is a folder" : std::strerror(errno), ".");
   }
   const auto format = FindFormat(path, IOFileModeEnum::ReadMode);
+  if (Is(*format, { "TIFF" }))
+  {
+    return ReadTiffPages(path, ListTiffPages(path));
+  }
   try
   {
     format->SetFileName(path);
@@ -109,7 +126,9 @@ ReadRaster(const std::string & path)
     {
       Fail("its pixels are of an unknown type.");
     }
-    return image;
+    // A camera's grey BMP has a palette.
+    const auto * bmp = dynamic_cast<const BMPImageIO *>(format.GetPointer());
+    return bmp && !bmp->GetColorPalette().empty() && image.channels == 3 ? WithoutIdleChannels(image) : image;
   }
   catch (const ExceptionObject & error)
   {
@@ -120,7 +139,8 @@ ReadRaster(const std::string & path)
 Raster
 ReadMask(const std::string & path, const Raster & image)
 {
-  const Raster values = Luminance(ReadRaster(path), PixelType::Float);
+  const Raster stored = ReadRaster(path);
+  const Raster values = Luminance(stored, PixelType::Float);
   if (values.size != image.size)
   {
     Fail("The mask ", path, " has ", values.size, " pixels, but the image has ", image.size, ".");
@@ -131,6 +151,21 @@ ReadMask(const std::string & path, const Raster & image)
                  first + values.CountPixels(),
                  mask.values.As<unsigned char>(),
                  [](float value) { return std::abs(value) > 0; });
+  stored.Visit(
+    [&](const auto * samples)
+    {
+      const auto isClear = [&](size_t i) { return samples[(i + 1) * stored.channels - 1] == 0; };
+      // Some programs leave an unused fourth channel 0.
+      size_t shown = 0;
+      for (size_t i = 0; i < mask.CountPixels() && stored.channels % 2 == 0; ++i)
+      {
+        shown += !isClear(i);
+      }
+      for (size_t i = 0; i < mask.CountPixels() && shown > 0; ++i)
+      {
+        mask.values.As<unsigned char>()[i] &= !isClear(i);
+      }
+    });
   return mask;
 }
 

@@ -17,7 +17,6 @@ namespace fs = std::filesystem;
 // The checkpoint is this line and the sealed archive of LoadCheckpoint(). An entry of the journal is a length and the
 // sealed archive of Done(). A change there, or to what the programs put into them, needs a new version.
 constexpr std::string_view header = "OpticalMetrology checkpoint 1\n";
-constexpr const char *     damaged = "Cannot resume: the saved state is damaged. Run without --resume to start again.";
 
 std::string
 FingerprintOf(const std::vector<std::string> & paths)

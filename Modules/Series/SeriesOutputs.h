@@ -72,6 +72,9 @@ public:
   void
   Skip(const std::string & reason);
 
+  static constexpr const char * damaged =
+    "Cannot resume: the saved state is damaged. Run without --resume to start again.";
+
   using Clock = std::chrono::steady_clock;
 
   /** After Done(). `spent` is the time that the state took to make. */

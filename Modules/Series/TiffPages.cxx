@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <map>
+#include <regex>
 #include <tiffio.h>
 
 namespace itk::om
@@ -26,39 +27,39 @@ Open(const std::string & path)
 
 template <typename T>
 T
-Field(const Tiff & tiff, uint32_t tag)
+Field(const Tiff & tiff, uint32_t tag, T value = {})
 {
-  T value = 0;
   TIFFGetFieldDefaulted(tiff.get(), tag, &value);
   return value;
 }
 
+constexpr const char * damaged = "the page is damaged, or the file is cut short.";
+
 bool
-ReadTiles(const Tiff & tiff, const Raster & page)
+ReadTiles(const Tiff & tiff, const Size<3> & size, size_t pixelBytes, char * values)
 {
-  const size_t pixelBytes = page.channels * BytesPerPixel(page.type);
   const size_t width = Field<uint32_t>(tiff, TIFFTAG_TILEWIDTH);
   const size_t height = Field<uint32_t>(tiff, TIFFTAG_TILELENGTH);
-  Raster       tile = page;
+  Raster       tile;
   tile.size = { width, height, 1 };
-  tile = tile.Like(page.type, page.channels);
+  tile = tile.Like(PixelType::UInt8, pixelBytes);
   if (width * height == 0 || size_t(TIFFTileSize(tiff.get())) != width * height * pixelBytes)
   {
     return false;
   }
-  for (size_t top = 0; top < page.size[1]; top += height)
+  for (size_t top = 0; top < size[1]; top += height)
   {
-    for (size_t left = 0; left < page.size[0]; left += width)
+    for (size_t left = 0; left < size[0]; left += width)
     {
       if (TIFFReadTile(tiff.get(), tile.values.memory.get(), left, top, 0, 0) < 0)
       {
         return false;
       }
-      for (size_t y = top; y < std::min<size_t>(top + height, page.size[1]); ++y)
+      for (size_t y = top; y < std::min<size_t>(top + height, size[1]); ++y)
       {
-        std::memcpy(page.values.As<char>() + (y * page.size[0] + left) * pixelBytes,
+        std::memcpy(values + (y * size[0] + left) * pixelBytes,
                     tile.values.As<char>() + (y - top) * width * pixelBytes,
-                    std::min(width, page.size[0] - left) * pixelBytes);
+                    std::min(width, size[0] - left) * pixelBytes);
       }
     }
   }
@@ -66,15 +67,149 @@ ReadTiles(const Tiff & tiff, const Raster & page)
 }
 
 bool
-ReadRows(const Tiff & tiff, const Raster & page)
+ReadRows(const Tiff & tiff, const Size<3> & size, size_t pixelBytes, char * values)
 {
-  const size_t rowBytes = page.size[0] * page.channels * BytesPerPixel(page.type);
+  const size_t rowBytes = size[0] * pixelBytes;
   bool         whole = size_t(TIFFScanlineSize(tiff.get())) == rowBytes;
-  for (uint32_t y = 0; y < page.size[1] && whole; ++y)
+  for (uint32_t y = 0; y < size[1] && whole; ++y)
   {
-    whole = TIFFReadScanline(tiff.get(), page.values.As<char>() + y * rowBytes, y) >= 0;
+    whole = TIFFReadScanline(tiff.get(), values + y * rowBytes, y) >= 0;
   }
   return whole;
+}
+
+/** Interleaved samples of type T. Those that are no pixel type become double. */
+template <typename T, typename TPixel = T>
+Raster
+ReadSamples(const Tiff & tiff, const Raster & header)
+{
+  Raster       stored = header.Like(PixelType::UInt8, header.channels * sizeof(T));
+  const auto   read = TIFFIsTiled(tiff.get()) ? ReadTiles : ReadRows;
+  const size_t count = header.CountPixels() * header.channels;
+  T *          values = stored.values.As<T>();
+  if (!read(tiff, header.size, stored.channels, stored.values.As<char>()))
+  {
+    Fail(damaged);
+  }
+  if (Field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE)
+  {
+    if constexpr (!std::is_integral_v<T>)
+    {
+      Fail("it has real values with 0 as white, and so no value for black.");
+    }
+    else
+    {
+      for (size_t i = 0; i < count; i += header.channels)
+      {
+        values[i] = T(~values[i]);
+      }
+    }
+  }
+  if constexpr (!std::is_same_v<T, TPixel>)
+  {
+    const Raster widened = header.Like(PixelType::Double, header.channels);
+    std::copy_n(values, count, widened.values.As<double>());
+    return widened;
+  }
+  stored.type = PixelTypeOf<TPixel>::value;
+  stored.channels = header.channels;
+  return stored;
+}
+
+/** Palettes, single bits and other colour spaces, as the library converts them. */
+Raster
+ReadColours(const Tiff & tiff, const Raster & header)
+{
+  const Raster page = header.Like(PixelType::UInt8, 4);
+  const int    asStored = Field<uint16_t>(tiff, TIFFTAG_ORIENTATION);
+  if (!TIFFReadRGBAImageOriented(tiff.get(), page.size[0], page.size[1], page.values.As<uint32_t>(), asStored, 1))
+  {
+    Fail(damaged);
+  }
+  return page;
+}
+
+/** With the first row at the top and the first column at the left. */
+Raster
+Upright(const Raster & page, int orientation)
+{
+  if (orientation == ORIENTATION_TOPLEFT)
+  {
+    return page;
+  }
+  const bool swapped = orientation >= ORIENTATION_LEFTTOP;
+  const bool fromRight = orientation % 4 == ORIENTATION_TOPRIGHT || orientation % 4 == ORIENTATION_BOTRIGHT;
+  const bool fromBottom = orientation % 4 == ORIENTATION_BOTRIGHT || orientation % 4 == 0;
+  Raster     upright = page.Like(page.type, page.channels);
+  upright.size = { page.size[swapped], page.size[!swapped], 1 };
+  const size_t bytes = page.channels * BytesPerPixel(page.type);
+  for (size_t y = 0; y < upright.size[1]; ++y)
+  {
+    for (size_t x = 0; x < upright.size[0]; ++x)
+    {
+      const size_t across = fromRight ? upright.size[0] - 1 - x : x;
+      const size_t down = fromBottom ? upright.size[1] - 1 - y : y;
+      const size_t source = swapped ? across * page.size[0] + down : down * page.size[0] + across;
+      std::memcpy(
+        upright.values.As<char>() + (y * upright.size[0] + x) * bytes, page.values.As<char>() + source * bytes, bytes);
+    }
+  }
+  return upright;
+}
+
+/** Sets `converted` if the page is stored in another way than it is returned. */
+Raster
+ReadPage(const Tiff & tiff, uint64_t offset, bool & converted)
+{
+  if (!tiff || offset == 1 || !TIFFSetSubDirectory(tiff.get(), offset))
+  {
+    Fail(damaged);
+  }
+  static const std::map<std::pair<int, int>, Raster (*)(const Tiff &, const Raster &)> readers{
+    { { SAMPLEFORMAT_UINT, 8 }, ReadSamples<uint8_t> },
+    { { SAMPLEFORMAT_INT, 8 }, ReadSamples<int8_t> },
+    { { SAMPLEFORMAT_UINT, 16 }, ReadSamples<uint16_t> },
+    { { SAMPLEFORMAT_INT, 16 }, ReadSamples<int16_t> },
+    { { SAMPLEFORMAT_UINT, 32 }, ReadSamples<uint32_t, double> },
+    { { SAMPLEFORMAT_INT, 32 }, ReadSamples<int32_t, double> },
+    { { SAMPLEFORMAT_UINT, 64 }, ReadSamples<uint64_t, double> },
+    { { SAMPLEFORMAT_INT, 64 }, ReadSamples<int64_t, double> },
+    { { SAMPLEFORMAT_IEEEFP, 32 }, ReadSamples<float> },
+    { { SAMPLEFORMAT_IEEEFP, 64 }, ReadSamples<double> }
+  };
+  Raster header;
+  header.size = { Field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH), Field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), 1 };
+  header.channels = Field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+  const int  bits = Field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
+  const auto reader = readers.find({ Field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT), bits });
+  const bool plain = reader != readers.end() && Field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_RGB &&
+                     header.channels <= 4 &&
+                     (header.channels == 1 || Field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG);
+  if (!plain && bits > 8)
+  {
+    Fail("its samples of ",
+         bits,
+         " bits have a layout that is not supported. Save them as grey, with 16-bit integers or 32-bit floats.");
+  }
+  converted = !plain;
+  return Upright((plain ? reader->second : ReadColours)(tiff, header), Field<uint16_t>(tiff, TIFFTAG_ORIENTATION));
+}
+
+/** ImageJ saves a stack of more than 4 GB with the directory of its first page alone. */
+void
+VerifyNoHiddenPages(const Tiff & tiff, const std::string & path)
+{
+  static const std::regex count(R"(^ImageJ=[^\n]{0,40}\nimages=(\d{1,10}))");
+  const char *            description = Field<const char *>(tiff, TIFFTAG_IMAGEDESCRIPTION, "");
+  if (std::cmatch match;
+      std::regex_search(description, match, count, std::regex_constants::match_continuous) && std::stoull(match[1]) > 1)
+  {
+    Fail("Cannot read ",
+         path,
+         ": ImageJ's description has ",
+         match[1],
+         " images, but the file lists one. Save them as an image sequence.");
+  }
 }
 } // namespace
 
@@ -90,6 +225,10 @@ ListTiffPages(const std::string & path)
     }
     if (TIFFLastDirectory(tiff.get()))
     {
+      if (TIFFCurrentDirectory(tiff.get()) == 0)
+      {
+        VerifyNoHiddenPages(tiff, path);
+      }
       break;
     }
     if (!TIFFReadDirectory(tiff.get()))
@@ -102,40 +241,33 @@ ListTiffPages(const std::string & path)
 }
 
 Raster
-ReadTiffPage(const std::string & path, uint64_t offset)
+ReadTiffPages(const std::string & path, const std::vector<uint64_t> & offsets)
+try
 {
-  const Tiff tiff = Open(path);
-  if (!tiff || offset == 1 || !TIFFSetSubDirectory(tiff.get(), offset))
+  const Tiff   tiff = Open(path);
+  bool         converted = false;
+  const Raster first = ReadPage(tiff, offsets.empty() ? 1 : offsets.front(), converted);
+  Raster       image = first;
+  if (offsets.size() > 1)
   {
-    Fail("Cannot read ", path, ": the page is damaged, or the file is cut short.");
+    image.storedDimension = 3;
+    image.size[2] = offsets.size();
+    image = image.Like(first.type, first.channels);
+    const size_t bytes = first.CountPixels() * first.channels * BytesPerPixel(first.type);
+    for (size_t z = 0; z < offsets.size(); ++z)
+    {
+      const Raster page = z == 0 ? first : ReadPage(tiff, offsets[z], converted);
+      if (page.size != first.size || page.type != first.type || page.channels != first.channels)
+      {
+        Fail("page ", z + 1, " differs from the first in its size or its kind of pixels, so they make no volume.");
+      }
+      std::memcpy(image.values.As<char>() + z * bytes, page.values.As<char>(), bytes);
+    }
   }
-  static const std::map<std::pair<int, int>, PixelType> types{
-    { { SAMPLEFORMAT_UINT, 8 }, PixelType::UInt8 },    { { SAMPLEFORMAT_INT, 8 }, PixelType::Int8 },
-    { { SAMPLEFORMAT_UINT, 16 }, PixelType::UInt16 },  { { SAMPLEFORMAT_INT, 16 }, PixelType::Int16 },
-    { { SAMPLEFORMAT_IEEEFP, 32 }, PixelType::Float }, { { SAMPLEFORMAT_IEEEFP, 64 }, PixelType::Double }
-  };
-  const int  bits = Field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE);
-  const int  channels = Field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
-  const auto type = types.find({ Field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT), bits });
-  const bool plain = type != types.end() && Field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_RGB &&
-                     channels <= 4 &&
-                     (channels == 1 || Field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG) &&
-                     Field<uint16_t>(tiff, TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
-  if (!plain && bits > 8)
-  {
-    Fail(
-      "Cannot read ", path, ": its pages of ", bits, " bits have a layout that is not supported. Save them as grey.");
-  }
-  Raster page;
-  page.size = { Field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH), Field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH), 1 };
-  page = plain ? page.Like(type->second, channels) : page.Like(PixelType::UInt8, 4);
-  if (!(!plain                    ? TIFFReadRGBAImageOriented(
-                                      tiff.get(), page.size[0], page.size[1], page.values.As<uint32_t>(), ORIENTATION_TOPLEFT, 1)
-        : TIFFIsTiled(tiff.get()) ? ReadTiles(tiff, page)
-                                  : ReadRows(tiff, page)))
-  {
-    Fail("Cannot read ", path, ": the page is damaged, or the file is cut short.");
-  }
-  return page;
+  return converted ? WithoutIdleChannels(image) : image;
+}
+catch (const ExceptionObject & error)
+{
+  Fail("Cannot read ", path, ": ", error.GetDescription());
 }
 } // namespace itk::om

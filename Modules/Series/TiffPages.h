@@ -1,7 +1,7 @@
 #ifndef TiffPages_h
 #define TiffPages_h
 
-// Single pages of a TIFF file, which ITK's reader would hold all at once.
+// ITK's reader would hold all pages at once, and misreads grey with alpha, palettes and files with thumbnails.
 #include "Raster.h"
 
 namespace itk::om
@@ -12,8 +12,9 @@ namespace itk::om
 std::vector<uint64_t>
 ListTiffPages(const std::string & path);
 
+/** Several pages make a volume. */
 Raster
-ReadTiffPage(const std::string & path, uint64_t offset);
+ReadTiffPages(const std::string & path, const std::vector<uint64_t> & offsets);
 } // namespace itk::om
 
 #endif

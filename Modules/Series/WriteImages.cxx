@@ -50,6 +50,11 @@ WriteAsItIs(const Raster & image, ImageIOBase & format, const OutputFile & file)
   {
     Fail("its format holds no alpha channel.");
   }
+  if (Is(format, { "TIFF", "BMP" }) && image.channels == 2)
+  {
+    WriteAsItIs(WithColours(image), format, file); // ITK would label two channels as RGB
+    return;
+  }
   const unsigned int axes = flat ? 2 : image.storedDimension;
   format.SetNumberOfDimensions(axes);
   for (unsigned int axis = 0; axis < axes; ++axis)
@@ -120,6 +125,15 @@ RequireReals(const std::filesystem::path & path)
   if (!Holds(*FindFormat(path, IOFileModeEnum::WriteMode), PixelType::Float))
   {
     Fail("Cannot write ", path.string(), ": its format holds no real values. Use .nrrd, .mha, .nii or .tif.");
+  }
+}
+
+void
+RequireGeometry(const std::filesystem::path & path)
+{
+  if (!HasGeometry(*FindFormat(path, IOFileModeEnum::WriteMode)))
+  {
+    Fail("Cannot write ", path.string(), ": its format holds no origin, which a field needs. Use .nrrd, .mha or .nii.");
   }
 }
 

@@ -116,7 +116,7 @@ def test_errors_name_their_cause_and_keep_the_old_table(images, tmp_path):
         (("--step", 150), "No multiple of the step"),
         (("--order", 3), "order must be"),
         (("--strain-window", 4), "strain window"),
-        (("--field", tmp_path / "u.png"), "no real values"),
+        (("--field", tmp_path / "u.png"), "no origin"),
     ]:
         assert words in run("CorrelateSpeckle", *images, *options, "--table", table, status=1).stderr
     assert (

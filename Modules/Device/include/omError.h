@@ -8,15 +8,23 @@
 
 namespace itk::om
 {
+/** The parts one after another, in any locale. */
+template <typename... TParts>
+std::string
+ToText(const TParts &... parts)
+{
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
+}
+
 /** Throws an itk::ExceptionObject whose description is the parts, streamed one after another. */
 template <typename... TParts>
 [[noreturn]] void
 Fail(const TParts &... parts)
 {
-  std::ostringstream message;
-  message.imbue(std::locale::classic());
-  (message << ... << parts);
-  throw ExceptionObject("OpticalMetrology", 0, message.str(), "");
+  throw ExceptionObject("OpticalMetrology", 0, ToText(parts...), "");
 }
 } // namespace itk::om
 
