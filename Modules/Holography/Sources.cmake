@@ -1,7 +1,7 @@
 set(src ${CMAKE_CURRENT_LIST_DIR}/src)
 target_sources(
   OpticalMetrology
-  PRIVATE ${src}/FusedPasses.cxx ${src}/HostPasses.cxx ${src}/SteppedPasses.cxx ${src}/StepPlan.cxx ${src}/Optics.cxx
+  PRIVATE ${src}/HologramEnums.cxx ${src}/FusedPasses.cxx ${src}/HostPasses.cxx ${src}/SteppedPasses.cxx ${src}/StepPlan.cxx ${src}/Optics.cxx
           ${src}/ParticleEngine.cxx ${src}/ParticleSelection.cxx ${src}/DepthMap.cxx ${src}/Detection.cxx ${src}/BlurredDisc.cxx ${src}/Simulation.cxx ${src}/SearchPlan.cxx
           ${src}/Propagator.cxx ${src}/StackEngine.cxx ${src}/TransferTables.cxx ${src}/LightPath.cxx
           ${src}/MedianBackground.cxx ${src}/ParticleSizeDistribution.cxx ${src}/ParticleTracker.cxx

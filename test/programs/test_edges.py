@@ -121,6 +121,15 @@ def test_thresholds(run, keep_below, output, response):
     assert np.array_equal(found, np.where(np.abs(plain) > 200, largest, plain * keep_below))
 
 
+def test_a_threshold_beyond_the_range_of_the_output_is_exact(run):
+    volume = np.zeros((3, 3, 9), "u2")
+    volume[:, :, 4], volume[0, 0, 4] = 20000, 20001
+    response = 256 * 20000 + 9
+    options = {"response": "component", "raw": True}
+    for threshold, marked in (response - 1, 255), (response, 0):
+        assert detect_edges(run, volume, "u2", threshold=threshold, **options)[0][1, 1, 3] & 255 == marked
+
+
 @pytest.mark.parametrize(("shape", "dtype"), [((300, 5000), "u2"), ((20, 31, 40), "f4"), ((1, 60), "u1")])
 def test_the_automatic_threshold_follows_its_rule(run, shape, dtype):
     image = random_image(np.random.default_rng(3), shape, dtype).cumsum(axis=0, dtype=dtype)

@@ -163,3 +163,18 @@ def test_a_saved_series_goes_on_in_python():
         second.ResumeSeries(damaged)
         with pytest.raises(RuntimeError, match="damaged"):
             second.Update()
+    with pytest.raises(RuntimeError, match="damaged"):
+        second.Update()  # a failed update does not use the bytes up
+    second.RestartSeries()
+    assert second.GetTable()["u"] == pytest.approx(2, abs=1e-3)
+
+
+def test_a_filter_that_was_reused_saves_nothing_of_its_earlier_series():
+    small, large = (np.random.default_rng(0).integers(0, 256, (side, side), "u1") for side in (60, 200))
+    used = itk.SpeckleCorrelationRegistration.New(small, small, series=True, step=20)
+    used.Update()
+    used.SeriesOff()
+    used.SetFixedImage(large)
+    used.SetMovingImage(large)
+    used.Update()
+    assert len(used.SaveSeries()) < small.nbytes

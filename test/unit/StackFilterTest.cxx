@@ -96,14 +96,16 @@ TYPED_TEST(StackFilter, PropagatesAPlaneWaveExactly)
 
 template <typename TFilter>
 void
-ExpectRegionsEqualTheWhole(unsigned int width, unsigned int height)
+ExpectRegionsEqualTheWhole(unsigned int width, unsigned int height, itk::HologramEnums::Border border = {})
 {
   using Output = typename TFilter::OutputImageType;
   const auto hologram = RandomHologram(width, height);
   hologram->SetRegions({ { -7, 12 }, { width, height } });
   const auto whole = NewFilter<TFilter>(hologram, 5, 90, 13);
+  whole->SetBorder(border);
   whole->Update();
-  const auto   filter = NewFilter<TFilter>(hologram, 5, 90, 13);
+  const auto filter = NewFilter<TFilter>(hologram, 5, 90, 13);
+  filter->SetBorder(border);
   std::mt19937 random(1);
   for (int trial = 0; trial < 6; ++trial)
   {
@@ -130,6 +132,7 @@ TYPED_TEST(StackFilter, StreamsAnyRegionWithTheSameValues)
   ExpectRegionsEqualTheWhole<Wavelet<TypeParam, Picture>>(401, 390);
   ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture>>(61, 50);
   ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture>>(131, 139);
+  ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture>>(1, 64, itk::HologramEnums::Border::Periodic);
   ExpectRegionsEqualTheWhole<AngularSpectrum<TypeParam, Picture, itk::Image<std::complex<float>, 3>>>(256, 256);
 }
 

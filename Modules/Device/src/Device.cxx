@@ -70,7 +70,7 @@ Device &
 Device::Get(Backend backend, const std::string & choice)
 {
   const Devices & devices = DevicesOf(backend);
-  const bool      byIndex = choice.find_first_not_of("0123456789") == std::string::npos;
+  const bool      byIndex = choice.size() <= 2 && choice.find_first_not_of("0123456789") == std::string::npos;
   std::string     names;
   for (size_t index = 0; index < devices.size(); ++index)
   {

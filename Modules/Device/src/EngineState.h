@@ -26,6 +26,19 @@ RunWithState(std::unique_ptr<TState> & state, Device & device, const TRun & run)
     throw;
   }
 }
+
+inline void
+RethrowFirst(const std::vector<std::exception_ptr> & errors)
+{
+  for (const std::exception_ptr & error : errors)
+  {
+    if (error)
+    {
+      std::rethrow_exception(error);
+    }
+  }
+}
+
 /** Calls work(part) for each of `parts`, on a thread each; part 0 has the caller's. Rethrows the first exception. */
 template <typename TWork>
 void
@@ -49,13 +62,7 @@ DriveEach(size_t parts, const TWork & work)
       errors[part] = std::current_exception();
     }
   }
-  for (const std::exception_ptr & error : errors)
-  {
-    if (error)
-    {
-      std::rethrow_exception(error);
-    }
-  }
+  RethrowFirst(errors);
 }
 
 /** Calls run(state, part, parts) with a state for each of the execution's devices, or for its own alone unless `share`.

@@ -21,7 +21,6 @@ struct OpenCLApi
   OM_IMPORT(library, clCreateProgramWithBinary);
   OM_IMPORT(library, clCreateProgramWithSource);
   OM_IMPORT(library, clEnqueueBarrierWithWaitList);
-  OM_IMPORT(library, clEnqueueCopyBuffer);
   OM_IMPORT(library, clEnqueueFillBuffer);
   OM_IMPORT(library, clEnqueueMapBuffer);
   OM_IMPORT(library, clEnqueueMarkerWithWaitList);

@@ -1,5 +1,6 @@
 #include "Slices.h"
 
+#include "EngineState.h"
 #include "omError.h"
 
 #include <atomic>
@@ -198,13 +199,7 @@ Slicer::Sweep(const Extent & extent, const std::function<void(Lane &, size_t, si
       next = runs;
     }
     main.SetThreads(threads);
-    for (const std::exception_ptr & error : errors)
-    {
-      if (error)
-      {
-        std::rethrow_exception(error);
-      }
-    }
+    RethrowFirst(errors);
     m_Progress(extent.progressEnd); // the other lanes may have taken the last runs, or all
   }
   m_Done = extent.progressEnd;

@@ -1,3 +1,4 @@
+#include "Chunks.h"
 #include "ValueRange.h"
 #include "WideKernels.h"
 #include "omError.h"
@@ -274,7 +275,7 @@ private:
     }
     if (area > std::numeric_limits<int>::max())
     {
-      Fail("A tile has ", area, " pixels, but may have 2^31 at most. Use more tiles.");
+      Fail("A tile has ", area, " pixels, but must have fewer than 2^31. Use more tiles.");
     }
     const double share = limit.clipLimit > 0 ? std::min(limit.clipLimit / Bins, 1.0) : 1;
     tiling.byColumns = tiling.tileSize[0] < 16 && tiling.tileSize[1] > 4 * tiling.tileSize[0];

@@ -5,7 +5,6 @@
 #include "kernels/Levels.h"
 
 #include <array>
-#include <optional>
 
 namespace itk::om
 {

@@ -1,5 +1,6 @@
 #include "ValueRange.h"
 
+#include "Chunks.h"
 #include "WideKernels.h"
 #include "omError.h"
 
@@ -96,17 +97,6 @@ SpreadRealLevels(const Range & values, bool tiled, Levels & levels)
   }
 }
 } // namespace
-
-Chunks::Chunks(const Stream & stream, size_t count)
-{
-  const bool   isCpu = stream.GetDevice().GetProperties().isCpu;
-  const size_t limit = isCpu ? stream.GetThreads() : 6 * stream.GetDevice().GetProperties().units;
-
-  const size_t step = isCpu ? 1 << 15 : 1 << 12;
-  mostGroups = int(std::min(limit, DivideUp(count, step)));
-  size = int(step * DivideUp(std::min<size_t>(count, 1 << 30), mostGroups * step));
-  groups = int(DivideUp<size_t>(count, size));
-}
 
 Levels
 ChooseLevels(Slicer & slicer, const EqualizationJob & job)

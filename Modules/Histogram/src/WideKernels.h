@@ -3,7 +3,9 @@
 
 #include "HostBytes.h"
 
-// After HostBytes.h, whose functions they call on the host.
+#include <optional>
+
+// After those, which they use on the host.
 #include "kernels/Global.h"
 #include "kernels/Range.h"
 #include "kernels/Tiled.h"

@@ -13,7 +13,7 @@ namespace itk
  * \brief The sizes and the concentration of the particles in any number of frames, in constant memory.
  *
  * Only particles that are Ok count. The frame cuts large ones more often, so each has the weight of the sampled volume
- * over the part of it where such a particle lies whole. Figures are NaN while there is no particle.
+ * over the part of it where such a particle lies whole. Diameters are NaN while there is no particle.
  *
  * \ingroup OpticalMetrology
  */

@@ -37,7 +37,8 @@ public:
   itkGetConstMacro(SearchRadius, double);
 
   /** Takes the particles that are Ok, and returns the new points of tracks. A track appears once it has two, and its
-   * first has the velocity of the second. Frames must ascend, and may have gaps. */
+   * first has the velocity of the second. Frames must ascend, and may have gaps, but a track starts only between
+   * consecutive ones. */
   std::vector<TrackPoint>
   AddFrame(unsigned int frame, const std::vector<HologramParticle> & particles);
 
@@ -57,7 +58,7 @@ private:
     Step       step{}; ///< in one frame
   };
 
-  /** The shift that takes most unlinked tracks onto a particle like them. */
+  /** The shift that takes most tracks onto a particle like them. */
   Step
   VoteOnFlow(const std::vector<TrackPoint> & found, double radius) const;
 

@@ -49,7 +49,7 @@ public:
   struct Findings
   {
     std::vector<Candidate> candidates;
-    std::vector<float>     tiles; ///< the noise of one plane, from the part that has it
+    std::vector<float>     tiles; ///< the noise of the last plane, from the part that has it
   };
 
   /** Searches one of `parts` runs of planes. */
@@ -78,10 +78,14 @@ public:
       m_Capacity = 2 * count;
       count = this->Search(own, forImages, searched);
     }
-    const int  lastInFirstSlot = (planes - 1) / m_Plan->window.slots * m_Plan->window.slots;
-    const bool hasTiles = own.first <= lastInFirstSlot && lastInFirstSlot < own.end;
-    return { m_Stream.Fetch<Candidate>(m_Candidates, count),
-             m_Stream.Fetch<float>(m_Tiles, hasTiles ? this->CountTiles() : 0) };
+    std::vector<float> tiles;
+    if (own.end == planes)
+    {
+      const size_t start = TilesStart(m_Plan->window, planes - 1);
+      tiles = m_Stream.Fetch<float>(m_Tiles, start + this->CountTiles());
+      tiles.erase(tiles.begin(), tiles.begin() + std::ptrdiff_t(start));
+    }
+    return { m_Stream.Fetch<Candidate>(m_Candidates, count), std::move(tiles) };
   }
 
   Result

@@ -15,7 +15,7 @@ struct Selection
 Selection
 SelectParticles(const SearchPlan & plan, const std::vector<Candidate> & candidates, int threads);
 
-/** `tiles` is the noise in one of the last planes. */
+/** `tiles` is the noise in the last plane. */
 double
 SmallestDetectableDiameter(const SearchPlan & plan, double threshold, std::vector<float> tiles);
 } // namespace itk::om

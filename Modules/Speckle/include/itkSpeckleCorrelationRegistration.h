@@ -13,7 +13,7 @@
     if (m_Job.settings.member != value)                                                                                \
     {                                                                                                                  \
       m_Job.settings.member = value;                                                                                   \
-      this->RestartSeries();                                                                                           \
+      this->EndSeries();                                                                                               \
     }                                                                                                                  \
   }                                                                                                                    \
   type Get##name() const                                                                                               \
@@ -90,7 +90,7 @@ public:
   SetPoints(const std::vector<PointType> & points)
   {
     m_Points = points;
-    this->RestartSeries();
+    this->EndSeries();
   }
   itkGetConstReferenceMacro(Points, std::vector<PointType>);
 
@@ -142,8 +142,7 @@ public:
   void
   RestartSeries()
   {
-    m_SeriesInputs = {};
-    this->Modified();
+    this->ResumeSeries({});
   }
 
   /** The series so far, as bytes from which another process on this kind of machine can go on. */
@@ -153,12 +152,13 @@ public:
     return m_Engine.SaveSeries();
   }
 
-  /** The next update is the frame after those that were saved. The settings, fixed image and mask must be the same. */
+  /** The next update that succeeds is the frame after those that were saved. The settings, fixed image and mask must be
+   * the same. */
   void
   ResumeSeries(const std::string & saved)
   {
     m_Saved = saved;
-    this->RestartSeries();
+    this->EndSeries();
   }
 
   /** The primary output. */
@@ -247,6 +247,13 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
+  void
+  EndSeries()
+  {
+    m_SeriesInputs = {};
+    this->Modified();
+  }
+
   void
   DescribeJob();
 

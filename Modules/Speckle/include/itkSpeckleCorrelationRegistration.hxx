@@ -107,13 +107,14 @@ SpeckleCorrelationRegistration<TFixedImage, TMovingImage>::GenerateDataOn(om::De
                              om::TypedInput(this->GetMovingImage(), device),
                              mask ? mask->GetBufferPointer() : nullptr,
                              m_Job.settings.series && times == m_SeriesInputs,
-                             std::exchange(m_Saved, {}) },
+                             m_Saved },
                            { this->GetDisplacementImage()->GetBufferPointer()->GetDataPointer(),
                              this->GetCorrelationImage()->GetBufferPointer(),
                              this->GetUncertaintyImage()->GetBufferPointer(),
                              this->GetStatusImage()->GetBufferPointer() },
                            om::ProgressOf(this));
   m_SeriesInputs = times;
+  m_Saved = {};
 }
 
 template <typename TFixedImage, typename TMovingImage>

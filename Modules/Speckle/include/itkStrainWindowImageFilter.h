@@ -15,7 +15,8 @@ using StrainImageFor = Image<SymmetricSecondRankTensor<float, TImage::ImageDimen
  * \brief Strain from a displacement field, by fitting a plane to the valid points in a window around each.
  *
  * A point is valid if its displacement is finite and its status, if statuses are given, is 0. Strain is NaN at other
- * points, and where the valid ones in the window lie on a line. Tensors are in physical axes.
+ * points, and where the valid ones in the window lie on a line or are fewer than 4 (8 in a volume). Tensors are in
+ * physical axes.
  *
  * \ingroup OpticalMetrology
  */

@@ -92,6 +92,13 @@ public:
     return static_cast<int>(m_Settings.subset);
   }
 
+  /** Of the search; 0 for the whole image. */
+  int
+  Radius() const
+  {
+    return int(std::min(m_Settings.radius, 1u << 30));
+  }
+
   Lattice
   Pixels() const
   {

@@ -1,5 +1,6 @@
 #include "Features.h"
 
+#include "Warps.h"
 #include "itkMath.h"
 
 namespace itk::om

@@ -1,6 +1,7 @@
 #include "PointSearch.h"
 
 #include "PoorFits.h"
+#include "Warps.h"
 
 namespace itk::om
 {
@@ -74,7 +75,7 @@ SearchEachSite(const Comparer & comparer, const Sites & sites, Measurement * mea
       {
         members.push_back(i);
         positions.push_back(at);
-        windows.push_back(searcher.WindowAround(at, bench.Side(), int(std::min(settings.radius, 1u << 30))));
+        windows.push_back(searcher.WindowAround(at, bench.Side(), comparer.tools.bench.Radius()));
       }
     }
     const auto found = searcher.Run(settings.search, comparer.reference, comparer.target.values, windows, bench.Side());

@@ -1,5 +1,7 @@
 #include "Searcher.h"
 
+#include "Warps.h"
+
 namespace itk::om
 {
 namespace

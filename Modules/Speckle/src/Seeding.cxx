@@ -2,6 +2,7 @@
 
 #include "Features.h"
 #include "PointSearch.h"
+#include "Warps.h"
 
 namespace itk::om
 {
@@ -163,7 +164,7 @@ HasUnsolvedPart(const Guide & guide)
   return false;
 }
 
-/** The median correlation length of the unsolved nodes with more than the mean variance. */
+/** The median correlation length of the unsolved nodes whose variance is not far below the mean. */
 float
 SpeckleLength(const Guide & guide)
 {
@@ -196,7 +197,7 @@ SeedGuide(const Comparer & comparer, Guide & guide)
   const auto    nothingSolved = [&]
   { return std::none_of(nodes.begin(), nodes.end(), std::mem_fn(&Guide::Node::IsSolved)); };
   const bool volume = bench.Dimension() == 3;
-  const int  radius = int(std::min(bench.Settings().radius, 1u << 30));
+  const int  radius = comparer.tools.bench.Radius();
   // A smaller template costs less, and bears more strain.
   const int    side = std::min(bench.Side(), std::max(volume ? 13 : 21, bench.Side() * (volume ? 2 : 3) / 5 | 1));
   const size_t patience = std::clamp<size_t>(nodes.size() / 128, 12, 48);

@@ -3,6 +3,7 @@
 
 // How a solved node starts other subsets.
 #include "Guide.h"
+#include "Warps.h"
 
 namespace itk::om
 {

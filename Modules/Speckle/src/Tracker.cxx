@@ -29,6 +29,7 @@ Tracker::Begin(const SpeckleEngine::Job & job, const SpeckleEngine::Inputs & inp
   m_Points = job.points;
   m_Count = m_Points.empty() ? Sites(m_Grid).Size() : m_Points.size();
   m_GoodResults.clear();
+  m_GoodFrame = {};
   m_Tolerated = 0;
   m_Renewals = 0;
   std::vector<Member> members(m_Points.size());

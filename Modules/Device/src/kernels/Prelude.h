@@ -198,13 +198,6 @@ AtomicAdd(unsigned * counter, unsigned value)
   }
   return before;
 }
-
-inline void
-CosSin(float turns, float * cosine, float * sine)
-{
-  *cosine = std::cos(6.283185307f * turns);
-  *sine = std::sin(6.283185307f * turns);
-}
 } // namespace itk::om
 
 #endif

@@ -10,8 +10,9 @@ typedef double Scalar;
 #else
 typedef float Scalar;
 #  define OM_INPUT_TYPE(task) OM_VARIANT
-// Faster than a conversion, and right below 2^22, beyond which every integer output saturates.
-#  define Round(value) (((value) + 12582912.0f) - 12582912.0f)
+// Faster than a conversion, and right below 2^22. Beyond it every integer output saturates, but a threshold comes
+// first.
+#  define Round(value) (task->threshold ? rint(value) : ((value) + 12582912.0f) - 12582912.0f)
 #endif
 typedef Scalar Real;
 

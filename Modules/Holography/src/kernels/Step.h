@@ -15,6 +15,7 @@ enum
   FewestStepLanes = 16,
   MostStepLanes = 64,
   StepGroupSize = 128,
+  LargestStepRadix = 31,
   LargestCommonRadix = 19 // larger ones need the registers of AnyStep
 };
 

@@ -5,13 +5,12 @@
 #include "kernels/Complex.h"
 #include "kernels/Step.h"
 
-#define OM_NEEDS_DFT(size)                                                                                             \
-  ((size) <= 13 || (size) == 16 || (size) == 17 || (size) == 19 || (size) == 23 || (size) == 29 || (size) == 31)
+#define OM_NEEDS_DFT(size) 1
 #include "Butterflies.h"
 
 enum
 {
-  LargestRadix = OM_VARIANT == AnyStep ? 31 : LargestCommonRadix
+  LargestRadix = OM_VARIANT == AnyStep ? LargestStepRadix : LargestCommonRadix
 };
 
 /** A small butterfly of a stage. Its element n is slots[n * stride] in local memory, in + n * inStep of the line that

@@ -76,7 +76,8 @@ Specialize(Step * step)
 OM_FUNCTION bool
 Transposes(const Step * step)
 {
-  return WritesWork && step->columns.value == 1 && (step->convolves || step->done.value == 1);
+  return WritesWork && step->columns.value == 1 && (step->convolves || step->done.value == 1) &&
+         step->outLength == step->span.value * RadixOf(step);
 }
 
 /** Stages 0 and 1 leave result k1 + first k2 in element k1 second + k2. In a convolution, the rest of stage 1 and

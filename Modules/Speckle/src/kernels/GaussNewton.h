@@ -18,12 +18,6 @@ typedef struct
   int   status;
 } Normals;
 
-OM_FUNCTION int
-Packed(int row, int column)
-{
-  return row * (row + 1) / 2 + column;
-}
-
 /** Solves L x = b in place. */
 OM_FUNCTION void
 SubstituteForward(OM_LOCAL const float * factor, float * x)

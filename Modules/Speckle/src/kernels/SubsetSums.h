@@ -10,6 +10,13 @@ enum
   SumsAtOnce = 16
 };
 
+/** The place in a lower triangle, row by row. */
+OM_FUNCTION int
+Packed(int row, int column)
+{
+  return row * (row + 1) / 2 + column;
+}
+
 typedef struct
 {
   OM_GLOBAL const float *   values; ///< these four point at the centre
@@ -245,7 +252,7 @@ AddReference(const Subset * subset, const Cursor * cursor, const Layout * layout
   sums[2] = sums[2] + f * f;
   OM_FOR_UNROLLED(i, Parameters)
   {
-    Real * products = sums + 3 + 2 * Parameters + i * (i + 1) / 2;
+    Real * products = sums + 3 + 2 * Parameters + Packed(i, 0);
     sums[3 + i] = sums[3 + i] + root * jacobian[i];
     sums[3 + Parameters + i] = sums[3 + Parameters + i] + jacobian[i] * f;
     OM_FOR_UNROLLED(j, i + 1)
