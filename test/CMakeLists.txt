@@ -15,7 +15,7 @@ set(OpticalMetrology_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 add_executable(OpticalMetrologyTests ${unit_tests})
 target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtest_main OpenMP::OpenMP_CXX)
 # Hundreds of thin classes take long to optimise, and gain nothing from it.
-target_compile_options(OpticalMetrologyTests PRIVATE -O1)
+target_compile_options(OpticalMetrologyTests PRIVATE -Og)
 include(GoogleTest)
 gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST )
 

@@ -4,7 +4,6 @@
 
 #include <cstring>
 #include <map>
-#include <regex>
 #include <tiffio.h>
 
 namespace itk::om
@@ -199,15 +198,16 @@ ReadPage(const Tiff & tiff, uint64_t offset, bool & converted)
 void
 VerifyNoHiddenPages(const Tiff & tiff, const std::string & path)
 {
-  static const std::regex count(R"(^ImageJ=[^\n]{0,40}\nimages=(\d{1,10}))");
-  const char *            description = Field<const char *>(tiff, TIFFTAG_IMAGEDESCRIPTION, "");
-  if (std::cmatch match;
-      std::regex_search(description, match, count, std::regex_constants::match_continuous) && std::stoull(match[1]) > 1)
+  constexpr std::string_view key = "\nimages=";
+  const std::string_view     description = Field<const char *>(tiff, TIFFTAG_IMAGEDESCRIPTION, "");
+  const size_t               at = description.rfind("ImageJ=", 0) == 0 ? description.find(key) : description.npos;
+  if (const auto count = at == description.npos ? 1 : std::strtoull(description.data() + at + key.size(), nullptr, 10);
+      count > 1)
   {
     Fail("Cannot read ",
          path,
          ": ImageJ's description has ",
-         match[1],
+         count,
          " images, but the file lists one. Save them as an image sequence.");
   }
 }
