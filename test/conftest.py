@@ -27,6 +27,13 @@ def device(request):
     return name
 
 
+def pytest_collection_modifyitems(config, items):
+    """Tests that take no device run with the CPU's alone, or they would let a GPU's suite pass without the GPU."""
+    if config.getoption("device") != "cpu":
+        config.hook.pytest_deselected(items=[item for item in items if "device" not in item.fixturenames])
+        items[:] = [item for item in items if "device" in item.fixturenames]
+
+
 def pytest_sessionfinish(session, exitstatus):
     """CTest reports status 77 as skipped."""
     clean = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)  # the latter if a module skips
