@@ -1,8 +1,8 @@
 # ITK's own wrapping, for a build inside ITK. The wheel is built from python/ instead.
 include(${CMAKE_CURRENT_LIST_DIR}/WrappedTypes.cmake)
 
-# Wraps a class for those signatures whose images this ITK wraps. A pattern after them gives the C++ template arguments
-# around the images' own, @, and `prefix` tells its instances apart.
+# Wraps a class for those signatures whose images this ITK wraps, but for `om_left_out`. A pattern after them gives the C++
+# template arguments around the images' own, @, and `prefix` tells its instances apart.
 macro(om_wrap_templates signatures pattern prefix)
   foreach(om_signature ${signatures})
     string(REPLACE "," ";" om_images ${om_signature})
@@ -16,7 +16,7 @@ macro(om_wrap_templates signatures pattern prefix)
       endif()
       list(APPEND om_types "${ITKT_${om_image}}")
     endforeach()
-    if(om_wrapped)
+    if(om_wrapped AND NOT om_signature IN_LIST om_left_out)
       list(JOIN om_types "," om_types)
       string(REPLACE "@" "${om_types}" om_types "${pattern}")
       string(REPLACE "," "" om_name ${om_signature})
@@ -64,6 +64,16 @@ endmacro()
 set(om_wrapped_pixels ${WRAP_ITK_SCALAR} ${WRAP_ITK_COMPLEX_REAL} ${WRAP_ITK_VECTOR_REAL} SSRTF)
 list(JOIN om_wrapped_pixels "|" om_wrapped_pixels)
 
+# Lets a submodule take and give lists, as the wheel does.
+macro(om_wrap_values)
+  string(APPEND ITK_WRAP_PYTHON_SWIG_EXT "%include \"${OpticalMetrology_SOURCE_DIR}/wrapping/Values.i\"\n")
+endmacro()
+
+include_directories(python/src)
 itk_wrap_module(OpticalMetrology)
+set(WRAPPER_LIBRARY_CXX_SOURCES python/src/ParticleTable.cxx)
 itk_auto_load_submodules()
+# Python's templates know numbers as arguments, but no enumerators.
+string(REPLACE itk::om::Backend::Cuda 1 ITK_WRAP_PYTHON_CONFIGURATION_TEMPLATES "${ITK_WRAP_PYTHON_CONFIGURATION_TEMPLATES}")
+string(REPLACE itk::om::Backend::OpenCL 2 ITK_WRAP_PYTHON_CONFIGURATION_TEMPLATES "${ITK_WRAP_PYTHON_CONFIGURATION_TEMPLATES}")
 itk_end_wrap_module()

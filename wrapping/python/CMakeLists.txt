@@ -15,7 +15,8 @@ add_custom_command(
   DEPFILE ${wrapper}.d
   VERBATIM)
 
-Python_add_library(_bindings MODULE USE_SABI 3.11 WITH_SOABI ${wrapper} src/Arrays.cxx src/Pipeline.cxx src/Tables.cxx)
+Python_add_library(_bindings MODULE USE_SABI 3.11 WITH_SOABI ${wrapper} src/Arrays.cxx src/ParticleTable.cxx
+                   src/Pipeline.cxx src/Tables.cxx)
 target_include_directories(_bindings PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(_bindings PRIVATE OpticalMetrology)
 set_target_properties(_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)

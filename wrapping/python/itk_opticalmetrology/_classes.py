@@ -132,10 +132,6 @@ def _with_transform(get: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return get_transform
 
 
-def _as_table(get: Callable[[Any], Any]) -> Callable[[Any], _tables.Table]:
-    return functools.wraps(get)(lambda self: _tables.particles(get(self)))
-
-
 def _particle_table(self: Any) -> _tables.Table:
     """Updates, and returns a row for each particle."""
     self.Update()
@@ -162,7 +158,7 @@ def _adapt(cls: Any) -> None:
     if cls is bindings.itkHologramAutofocus:
         cls.FindDepth = _taking_an_image(own["FindDepth"], "float32")
     if "GetParticles" in own:
-        cls.GetParticles, cls.GetTable = _as_table(own["GetParticles"]), _particle_table
+        cls.GetTable = _particle_table
     if "GetTransform" in own:
         cls.GetTransform, cls.GetTable = _with_transform(own["GetTransform"]), _tables.speckle
     if "GetPrincipalImage" in own:

@@ -11,13 +11,6 @@ from ._arrays import Image, is_itk, to_numpy, view
 Table = dict[str, np.ndarray]
 
 
-def particles(columns: dict[str, Any]) -> Table:
-    return {
-        name: np.array(values, object) if name == "status" else np.frombuffer(values)
-        for name, values in columns.items()
-    }
-
-
 def tracks(rows: Any) -> Table:
     table = _columns(["track", "frame", "x", "y", "z", "diameter", "vx", "vy", "vz"], np.reshape(rows, (len(rows), 9)))
     return table | {name: table[name].astype(int) for name in ("track", "frame")}

@@ -1,6 +1,7 @@
 #include "Arrays.h"
 
 #include "Conversions.h"
+#include "WrappedImages.h"
 
 namespace itk::om::py
 {

@@ -6,6 +6,8 @@
 #include "Arrays.h"
 #include "Conversions.h"
 #include "Pipeline.h"
+#include "Tables.h"
+#include "WrappedImages.h"
 #include "itkSingleton.h"
 
 using itkLightObject = itk::LightObject;

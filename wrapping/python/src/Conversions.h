@@ -1,20 +1,14 @@
 #ifndef Conversions_h
 #define Conversions_h
 
-// From<T>(object) and To(value), for what the filters take and give.
-#include "Tables.h"
-#include "WrappedImages.h"
-#include "itkDisplacementFieldTransform.h"
+// From<T>(object) and To(value), for what the filters take and give. Images also need WrappedImages.h.
+#include "ParticleTable.h"
 #include "itkHologramSimulationSource.h"
+
+#include <sstream>
 
 namespace itk::om::py
 {
-template <unsigned int VDimension>
-inline constexpr const char * stockType<DisplacementFieldTransform<double, VDimension>> =
-  VDimension == 2 ? "itkDisplacementFieldTransformD2 *" : "itkDisplacementFieldTransformD3 *";
-template <>
-inline constexpr const char * stockType<ImageBase<2>> = "itkImageBase2 *";
-
 template <typename T>
 inline constexpr bool isVector = false;
 template <typename T>
@@ -45,6 +39,40 @@ NumberFrom(PyObject * object)
     Raise(PyExc_ValueError, TextOf(object) + " is not a whole number in the setting's range.");
   }
   return static_cast<T>(value);
+}
+
+/** What each value streams as, in order. */
+template <typename TEnum>
+std::vector<std::string>
+NamesOf()
+{
+  std::vector<std::string> names;
+  try
+  {
+    for (;;)
+    {
+      std::ostringstream name;
+      name << TEnum(names.size());
+      names.push_back(name.str());
+    }
+  }
+  catch (const std::out_of_range &)
+  {
+    return names;
+  }
+}
+
+template <typename TEnum>
+PyObject *
+NameList()
+{
+  Owned             list = Own(PyList_New(0));
+  static const auto names = NamesOf<TEnum>();
+  for (const std::string & name : names)
+  {
+    PyList_Append(list.get(), Own(PyUnicode_FromString(name.c_str())).get());
+  }
+  return list.release();
 }
 
 /** From its number, or from the name that the programs use. */

@@ -56,6 +56,10 @@ private:
   PyGILState_STATE m_State = PyGILState_Ensure();
 };
 
+/** What SWIG's table calls a pointer to one of the itk package's classes. */
+template <typename T>
+inline constexpr const char * stockType = nullptr;
+
 // These two are in Bindings.i, with SWIG's runtime. `type` is a pointer type in its table.
 
 /** Null if the object is of another type. */

@@ -4,6 +4,7 @@
 // The images that cross to Python, under the itk package's names.
 #include "Objects.h"
 #include "WrappedImageList.h"
+#include "itkDisplacementFieldTransform.h"
 #include "itkImage.h"
 #include "itkImageSource.h"
 #include "itkSymmetricSecondRankTensor.h"
@@ -12,8 +13,11 @@
 
 namespace itk::om::py
 {
-template <typename T>
-inline constexpr const char * stockType = nullptr;
+template <unsigned int VDimension>
+inline constexpr const char * stockType<DisplacementFieldTransform<double, VDimension>> =
+  VDimension == 2 ? "itkDisplacementFieldTransformD2 *" : "itkDisplacementFieldTransformD3 *";
+template <>
+inline constexpr const char * stockType<ImageBase<2>> = "itkImageBase2 *";
 } // namespace itk::om::py
 
 #define OM_NAME_IMAGE(name, source, ...)                                                                               \
