@@ -1,5 +1,6 @@
 #include "CommandLine.h"
 
+#include "DeviceChoice.h"
 #include "OutputFile.h"
 #include "ProgressBar.h"
 #include "SlicerXml.h"
@@ -71,7 +72,7 @@ Run(int argc, char ** argv, Application application)
   application.options.push_back(
     { "--device",
       AsChoice(
-        { "auto", "cpu", "cuda", "opencl" },
+        { "auto", NameOf(Backend::Host), NameOf(Backend::Cuda), NameOf(Backend::OpenCL) },
         [&](size_t index) { invocation.backend = index == 0 ? std::nullopt : std::optional(Backend(index - 1)); },
         [&] { return invocation.backend ? size_t(*invocation.backend) + 1 : 0; }),
       "Where to compute (default auto: the fastest for this job)",

@@ -43,32 +43,35 @@ NumberFrom(PyObject * object)
 
 /** What each value streams as, in order. */
 template <typename TEnum>
-std::vector<std::string>
+const std::vector<std::string> &
 NamesOf()
 {
-  std::vector<std::string> names;
-  try
+  static const auto cached = []
   {
-    for (;;)
+    std::vector<std::string> names;
+    try
     {
-      std::ostringstream name;
-      name << TEnum(names.size());
-      names.push_back(name.str());
+      for (;;)
+      {
+        std::ostringstream name;
+        name << TEnum(names.size());
+        names.push_back(name.str());
+      }
     }
-  }
-  catch (const std::out_of_range &)
-  {
-    return names;
-  }
+    catch (const std::out_of_range &)
+    {
+      return names;
+    }
+  }();
+  return cached;
 }
 
 template <typename TEnum>
 PyObject *
 NameList()
 {
-  Owned             list = Own(PyList_New(0));
-  static const auto names = NamesOf<TEnum>();
-  for (const std::string & name : names)
+  Owned list = Own(PyList_New(0));
+  for (const std::string & name : NamesOf<TEnum>())
   {
     PyList_Append(list.get(), Own(PyUnicode_FromString(name.c_str())).get());
   }
@@ -83,8 +86,7 @@ EnumFrom(PyObject * object)
   const std::string text = TextOf(object);
   std::string       choices;
   int               value = 0;
-  static const auto names = NamesOf<TEnum>();
-  for (const std::string & name : names)
+  for (const std::string & name : NamesOf<TEnum>())
   {
     if (text == name || text == std::to_string(value))
     {
