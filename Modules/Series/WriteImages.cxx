@@ -3,6 +3,8 @@
 #include "itkImageFileWriter.h"
 #include "omError.h"
 
+#include <fstream>
+
 namespace itk::om
 {
 namespace
@@ -36,6 +38,23 @@ Write(const OutputFile & file, const TWrite & write)
     Fail("Cannot write ", file.FinalPath().string(), ": ", CauseOf(error));
   }
   file.VerifyRoom(); // several of ITK's writers ignore a failed write
+}
+
+/** ITK leaves a stray value in the fourth byte of each entry of a grey BMP's palette. The format wants 0, and Pillow
+ * otherwise takes the file for a colour picture. */
+void
+ClearReservedBytes(const std::filesystem::path & bmp)
+{
+  constexpr int palette = 54; // after the two headers
+  std::fstream  stream(bmp, std::ios::in | std::ios::out | std::ios::binary);
+  for (int entry = 0; entry < 256; ++entry)
+  {
+    stream.seekp(palette + 4 * entry + 3).put(0);
+  }
+  if (!stream.flush())
+  {
+    Fail("its palette could not be written.");
+  }
 }
 
 void
@@ -73,6 +92,10 @@ WriteAsItIs(const Raster & image, ImageIOBase & format, const OutputFile & file)
   format.SetFileName(file.DraftPath().string());
   SelectEverything(format);
   format.Write(image.values.memory.get());
+  if (Is(format, { "BMP" }) && image.channels == 1)
+  {
+    ClearReservedBytes(file.DraftPath());
+  }
 }
 } // namespace
 
