@@ -1,5 +1,11 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(OpticalMetrology VERSION 0.1.0 LANGUAGES C CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "OpticalMetrology needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "./dev build installs one.")
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 if(ITK_SOURCE_DIR)
   # itk_module_impl() knows only a top-level src, so the library is made before it runs.
@@ -15,6 +21,9 @@ else()
   endif()
   include(CMake/StandaloneLibrary.cmake)
 endif()
+
+# The installed headers ask less, since ITK's wrapping and ITK's applications compile them as C++17.
+target_compile_features(OpticalMetrology PRIVATE cxx_std_23 INTERFACE cxx_std_17)
 
 set(OpticalMetrology_GENERATED_DIR ${PROJECT_BINARY_DIR}/include)
 set(OpticalMetrology_INCLUDE_DIRS ${OpticalMetrology_GENERATED_DIR})

@@ -12,6 +12,7 @@ file(MAKE_DIRECTORY ${om_kernel_dir})
 
 foreach(tool EmbedProgram WriteButterflies)
   add_executable(om${tool} Modules/Device/tools/${tool}.cxx)
+  target_compile_features(om${tool} PRIVATE cxx_std_23)
   set_target_properties(om${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${om_kernel_dir})
 endforeach()
 add_custom_command(OUTPUT ${om_kernel_dir}/Butterflies.h
@@ -53,10 +54,11 @@ function(om_add_program name source)
     endforeach()
     foreach(variant IN LISTS arg_VARIANTS)
       set(binary ${om_kernel_dir}/${name}${variant}.fatbin)
+      # nvcc refuses a compiler newer than itself, though for a fat binary it uses only its preprocessor and headers.
       add_custom_command(
         OUTPUT ${binary}
-        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER} -x cu -std=c++17 -fatbin -compress-mode=size
-                --diag-suppress=173,177,186,514
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER} -allow-unsupported-compiler
+                -x cu -std=c++17 -fatbin -compress-mode=size --diag-suppress=173,177,186,514
                 ${flags} -DOM_VARIANT=${variant} -MD -MF ${binary}.d -o ${binary} ${source}
         DEPENDS ${source} ${om_kernel_dir}/Butterflies.h
         DEPFILE ${binary}.d

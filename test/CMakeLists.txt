@@ -4,6 +4,7 @@ if(ITK_SOURCE_DIR)
   itk_module_test()
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   CreateGoogleTestDriver(OpticalMetrology "${OpticalMetrology-Test_LIBRARIES};OpenMP::OpenMP_CXX" "${unit_tests}")
+  target_compile_features(OpticalMetrologyGTestDriver PRIVATE cxx_std_23)
   return()
 endif()
 
@@ -17,7 +18,7 @@ target_link_libraries(OpticalMetrologyTests PRIVATE OpticalMetrology GTest::gtes
 # Hundreds of thin classes take long to optimise, and gain nothing from it.
 target_compile_options(OpticalMetrologyTests PRIVATE -Og)
 include(GoogleTest)
-gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST )
+gtest_discover_tests(OpticalMetrologyTests DISCOVERY_MODE PRE_TEST)
 
 add_library(omBridge MODULE bridge/Edges.cxx bridge/Equalization.cxx bridge/Holograms.cxx bridge/Speckle.cxx)
 target_link_libraries(omBridge PRIVATE OpticalMetrology OpenMP::OpenMP_CXX)

@@ -1,4 +1,5 @@
 # Installs the module, then builds and runs a copy of the examples, and the C++ in the docs, against it alone.
+# They are built as C++17, which is all that the installed headers may need.
 set(work ${BUILD}/test/installed)
 file(REMOVE_RECURSE ${work})
 file(COPY ${SOURCE}/examples/ DESTINATION ${work}/source)
@@ -10,7 +11,7 @@ run(${PYTHON} ${SOURCE}/test/manual.py ${work}/source/Manual.cxx)
 run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
 run(${work}/prefix/bin/ReconstructHologram --version)
 run(${CMAKE_COMMAND} -S ${work}/source -B ${work}/build -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${COMPILER}
-    -DITK_DIR=${ITK_DIR} -DCMAKE_PREFIX_PATH=${work}/prefix)
+    -DCMAKE_CXX_STANDARD=17 -DITK_DIR=${ITK_DIR} -DCMAKE_PREFIX_PATH=${work}/prefix)
 run(${CMAKE_COMMAND} --build ${work}/build --parallel 2)
 
 function(expect example line)

@@ -9,6 +9,13 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 venv/bin/pip install --quiet "$wheel"
 
+# Whatever the package takes from a later C++ runtime than GCC 12's, it must carry itself.
+package=$(echo venv/lib/python*/site-packages/itk_opticalmetrology)
+symbols() { nm --dynamic --format=just-symbols "$@" | sed 's/@@/@/' | sort -u; }
+needed=$(symbols --undefined-only "$package"/{*.so,bin/*,lib/*} | grep -E '@(GLIBCXX_3\.4\.(3[1-9]|[4-9].)|CXXABI_1\.3\.(1[4-9]|[2-9].))$')
+missing=$(comm -23 <(echo "$needed") <(symbols --defined-only "$package/lib/libom-stdc++.so.6"))
+[[ -z $missing ]] || { echo "Backports.cxx lacks $missing" >&2; exit 1; }
+
 clean=(env -i PATH="$work/venv/bin:/usr/bin:/bin")
 optics=(--wavelength 632.8nm --pixel-size 10um --depth 80mm:120mm)
 "${clean[@]}" SimulateHologram hologram.png "${optics[@]}" --size 512 --count 10

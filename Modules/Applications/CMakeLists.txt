@@ -1,4 +1,4 @@
-find_package(CLI11 2.4 REQUIRED)
+find_package(CLI11 2.7 REQUIRED)
 
 add_library(omApplication STATIC CommandLine.cxx Length.cxx OptionValues.cxx ProgressBar.cxx SlicerXml.cxx)
 target_link_libraries(omApplication PUBLIC omSeries PRIVATE CLI11::CLI11)

@@ -126,7 +126,7 @@ Run(int argc, char ** argv, Application application)
   {
     if (std::string value = option.Show(); !value.empty() && option.presence != Option::Incidental)
     {
-      std::replace(value.begin(), value.end(), '\n', ' ');
+      std::ranges::replace(value, '\n', ' ');
       invocation.settings += option.Identifier() + " = " + value + '\n';
     }
   }
@@ -156,7 +156,7 @@ std::string
 Option::Identifier() const
 {
   std::string identifier = CLI::detail::to_lower(name.substr(name.find_first_not_of('-')));
-  std::replace(identifier.begin(), identifier.end(), '-', '_');
+  std::ranges::replace(identifier, '-', '_');
   return identifier;
 }
 

@@ -140,7 +140,7 @@ AsChoice(TEnum & target, const std::vector<TEnum> & values)
   return AsChoice(
     names,
     [&target, values](size_t index) { target = values[index]; },
-    [&target, values] { return std::find(values.begin(), values.end(), target) - values.begin(); });
+    [&target, values] { return std::ranges::find(values, target) - values.begin(); });
 }
 
 /** One run of a program. --threads is already applied. */

@@ -32,7 +32,7 @@ LimitFor(const Settings & settings, unsigned int dimension)
   }
   else if (settings.tiles.size() == dimension)
   {
-    std::copy(settings.tiles.begin(), settings.tiles.end(), limit.tiles.begin());
+    std::ranges::copy(settings.tiles, limit.tiles.begin());
   }
   else if (!settings.tiles.empty())
   {

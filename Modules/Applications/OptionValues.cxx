@@ -185,7 +185,7 @@ AsChoice(const std::vector<std::string> &    names,
   return { all,
            [=](const std::string & text)
            {
-             const auto found = std::find(names.begin(), names.end(), text);
+             const auto found = std::ranges::find(names, text);
              if (found == names.end())
              {
                throw std::invalid_argument("\"" + text + "\" is not one of " + all);

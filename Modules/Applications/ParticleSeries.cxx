@@ -77,7 +77,7 @@ ParticleSeries::AlongAxes(const HologramJob::ParticleFilter & filter)
   {
     const auto offset =
       picture.GetInverseDirection() * (MakePoint(particle.Position[0], particle.Position[1]) - picture.GetOrigin());
-    std::copy(offset.begin(), offset.end(), particle.Position.begin());
+    std::ranges::copy(offset, particle.Position.begin());
   }
   return particles;
 }

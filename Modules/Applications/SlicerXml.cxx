@@ -22,7 +22,7 @@ WriteParameter(std::ostream &      out,
                const std::string & rest)
 {
   std::string label = name;
-  std::replace(label.begin(), label.end(), '_', ' ');
+  std::ranges::replace(label, '_', ' ');
   label[0] = std::toupper(label[0], std::locale::classic());
   out << "    <" << opening << '>' << Element("name", name) << Element("label", label) << Element("description", help)
       << rest << "</" << opening.substr(0, opening.find(' ')) << ">\n";

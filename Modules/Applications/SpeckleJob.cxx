@@ -129,7 +129,7 @@ public:
     {
       const auto point = m_Filter->GetPoints().empty() ? field->template TransformIndexToPhysicalPoint<double>(index)
                                                        : m_Filter->GetPoints()[index[0]];
-      std::copy(point.begin(), point.end(), std::back_inserter(result.positions));
+      std::ranges::copy(point, std::back_inserter(result.positions));
     }
     return result;
   }

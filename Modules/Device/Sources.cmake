@@ -1,5 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(hwy 1.3 REQUIRED)
+find_package(hwy 1.4 REQUIRED)
 # Only OpenCL's headers are needed: its loader is opened at run time.
 find_path(OpticalMetrology_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 

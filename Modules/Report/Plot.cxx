@@ -121,13 +121,12 @@ ScaleColour(double fraction)
 Range
 RangeOf(std::vector<float> values, double fraction)
 {
-  values.erase(std::remove_if(values.begin(), values.end(), [](float value) { return !std::isfinite(value); }),
-               values.end());
+  std::erase_if(values, [](float value) { return !std::isfinite(value); });
   if (values.empty())
   {
     return { 0, 1 };
   }
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   const auto  outer = size_t(fraction * double(values.size()));
   const Range range{ values[outer], values[values.size() - 1 - outer] };
   // Four digits tell the ticks apart.

@@ -53,7 +53,7 @@ CountStatuses(const SpeckleDigests & digests)
   std::array<uint64_t, speckleStatusCount> counts{};
   for (const auto & [frame, digest] : digests)
   {
-    std::transform(counts.begin(), counts.end(), digest.counts.begin(), counts.begin(), std::plus());
+    std::ranges::transform(counts, digest.counts, counts.begin(), std::plus());
   }
   return counts;
 }

@@ -12,7 +12,7 @@ Escaped(std::string_view text)
   std::string escaped;
   for (const char letter : text)
   {
-    const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+    const bool special = std::string_view("<>&\"'").contains(letter);
     const bool control = letter >= 0 && letter < ' ' && letter != '\n' && letter != '\t';
     escaped += special ? "&#" + std::to_string(letter) + ';' : control ? "?" : std::string(1, letter);
   }

@@ -46,9 +46,9 @@ ImagesIn(const fs::path & folder)
   {
     Fail("The folder ", folder.string(), " holds no images.");
   }
-  std::sort(found.begin(), found.end());
+  std::ranges::sort(found);
   std::vector<std::string> paths(found.size());
-  std::transform(found.begin(), found.end(), paths.begin(), [](const auto & file) { return file.second; });
+  std::ranges::transform(found, paths.begin(), [](const auto & file) { return file.second; });
   return paths;
 }
 } // namespace

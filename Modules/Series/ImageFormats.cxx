@@ -49,8 +49,8 @@ FindFormat(const std::filesystem::path & path, IOFileModeEnum mode)
 bool
 Is(const ImageIOBase & format, std::initializer_list<std::string> names)
 {
-  return std::any_of(
-    names.begin(), names.end(), [&](const std::string & name) { return name + "ImageIO" == format.GetNameOfClass(); });
+  return std::ranges::any_of(names,
+                             [&](const std::string & name) { return name + "ImageIO" == format.GetNameOfClass(); });
 }
 
 bool
@@ -82,7 +82,7 @@ std::string
 CauseOf(const ExceptionObject & error)
 {
   std::string cause = error.GetDescription();
-  if (const size_t end = cause.find("): "); cause.rfind("ITK ERROR", 0) == 0 && end != std::string::npos)
+  if (const size_t end = cause.find("): "); cause.starts_with("ITK ERROR") && end != std::string::npos)
   {
     cause.erase(0, end + 3);
   }

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <future>
 #include <omp.h>
+#include <thread>
 
 namespace itk::om
 {
@@ -20,7 +22,7 @@ public:
         [this, threads]
         {
           omp_set_num_threads(threads);
-          while (const auto task = this->Next())
+          while (auto task = this->Next())
           {
             task();
           }
@@ -38,22 +40,22 @@ public:
   auto
   Submit(TTask task)
   {
-    const auto packaged = std::make_shared<std::packaged_task<decltype(task())()>>(std::move(task));
-    auto       result = packaged->get_future();
-    this->Push([packaged] { (*packaged)(); });
+    std::packaged_task<decltype(task())()> packaged(std::move(task));
+    auto                                   result = packaged.get_future();
+    this->Push(std::move(packaged));
     return result;
   }
 
 private:
   void
-  Push(std::function<void()> task)
+  Push(std::move_only_function<void()> task)
   {
     const std::scoped_lock lock(m_Mutex);
     m_Tasks.push_back(std::move(task));
     m_Wake.notify_one();
   }
 
-  std::function<void()>
+  std::move_only_function<void()>
   Next()
   {
     std::unique_lock lock(m_Mutex);
@@ -63,10 +65,10 @@ private:
     return task;
   }
 
-  std::mutex                        m_Mutex;
-  std::condition_variable           m_Wake;
-  std::deque<std::function<void()>> m_Tasks;
-  std::thread                       m_Thread;
+  std::mutex                                  m_Mutex;
+  std::condition_variable                     m_Wake;
+  std::deque<std::move_only_function<void()>> m_Tasks;
+  std::thread                                 m_Thread;
 };
 
 /** The lane keeps OpenMP to itself, so reading and writing have threads of their own. */

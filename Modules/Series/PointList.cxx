@@ -63,7 +63,7 @@ Split(std::string_view text, char separator)
 std::optional<double>
 NumberIn(std::string cell)
 {
-  std::replace(cell.begin(), cell.end(), ',', '.');
+  std::ranges::replace(cell, ',', '.');
   double     value = 0;
   const auto result = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   return result.ec == std::errc() && *result.ptr == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
@@ -88,11 +88,11 @@ ReadPointList(const std::string & path, unsigned int dimension)
     Fail("Cannot read the points in ", path, ": it is missing or empty.");
   }
   std::string text = contents.str();
-  if (text.find('\0') != std::string::npos)
+  if (text.contains('\0'))
   {
     Fail("Cannot read the points in ", path, ": it is a workbook, or UTF-16. Save it as CSV in UTF-8.");
   }
-  text.erase(0, text.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0);
+  text.erase(0, text.starts_with("\xef\xbb\xbf") ? 3 : 0);
   const std::string_view firstLine =
     std::string_view(text).substr(0, text.find_first_of("\r\n", text.find_first_not_of("\r\n")));
   const size_t marked = firstLine.find_first_of(";\t");
@@ -120,11 +120,11 @@ ReadPointList(const std::string & path, unsigned int dimension)
       {
         const auto named = [axis](const std::string & cell)
         { return cell.size() == 1 && (cell[0] | 0x20) == "xyz"[axis]; };
-        if (std::count_if(row.begin(), row.end(), named) != 1)
+        if (std::ranges::count_if(row, named) != 1)
         {
           refuse("exactly one column must have the name ", "xyz"[axis], ".");
         }
-        columns[axis] = std::find_if(row.begin(), row.end(), named) - row.begin();
+        columns[axis] = std::ranges::find_if(row, named) - row.begin();
       }
       continue;
     }
@@ -150,8 +150,8 @@ ReadPointList(const std::string & path, unsigned int dimension)
       if (const size_t mark = cell.find_first_of(",."); mark != std::string::npos)
       {
         const bool certain = !MayGroupThousands(cell) || (separator == ',' && cell[mark] == '.');
-        marks += certain && marks.find(cell[mark]) == std::string::npos ? cell.substr(mark, 1) : "";
-        doubtful += !certain && doubtful.find(cell[mark]) == std::string::npos ? " " + cell : "";
+        marks += certain && !marks.contains(cell[mark]) ? cell.substr(mark, 1) : "";
+        doubtful += !certain && !doubtful.contains(cell[mark]) ? " " + cell : "";
       }
     }
   }
@@ -161,7 +161,7 @@ ReadPointList(const std::string & path, unsigned int dimension)
   }
   for (const char mark : { ',', '.' })
   {
-    if (doubtful.find(mark) != std::string::npos && marks.find(mark) == std::string::npos)
+    if (doubtful.contains(mark) && !marks.contains(mark))
     {
       Fail("Cannot read the points in ", path, ": in", doubtful, " the mark may be decimal, or group thousands.");
     }

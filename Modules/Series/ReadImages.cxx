@@ -47,7 +47,7 @@ ReadHeader(const ImageIOBase & format)
       }
     }
   }
-  if (std::count(image.size.begin(), image.size.end(), 0) > 0)
+  if (std::ranges::contains(image.size, 0))
   {
     Fail("it has no pixels.");
   }

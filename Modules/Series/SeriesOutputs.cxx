@@ -46,8 +46,8 @@ SeriesOutputs::SeriesOutputs(Description description)
   : m_Description(std::move(description))
 {
   std::vector<std::string> names = m_Description.tables;
-  const auto     first = std::find_if(names.begin(), names.end(), [](const auto & name) { return !name.empty(); });
-  const fs::path table = first == names.end() ? "" : *first;
+  const auto               first = std::ranges::find_if(names, [](const auto & name) { return !name.empty(); });
+  const fs::path           table = first == names.end() ? "" : *first;
   if (table.empty() && m_Description.resume)
   {
     throw UsageError("--resume needs a table to be written to a file.");
@@ -96,7 +96,7 @@ SeriesOutputs::LoadCheckpoint()
   contents << file.rdbuf();
   const std::string bytes = contents.str();
   const std::string advice = " Run without --resume to start again.";
-  if (bytes.compare(0, header.size(), header) != 0)
+  if (!bytes.starts_with(header))
   {
     Fail("Cannot resume: the saved state is damaged, or has a later format version.", advice);
   }
@@ -196,7 +196,7 @@ SeriesOutputs::Skip(const std::string & reason)
   std::cerr << "Skipped frame " + std::to_string(m_Next) + ": " + reason + '\n';
   ++m_Skipped;
   const std::string & columns = m_Description.summaryColumns;
-  this->EndFrame("skipped", std::string(std::count(columns.begin(), columns.end(), ','), ','), reason);
+  this->EndFrame("skipped", std::string(std::ranges::count(columns, ','), ','), reason);
 }
 
 void
@@ -236,13 +236,13 @@ SeriesOutputs::Commit(std::vector<OutputFile *> files)
   {
     files.push_back(&draft);
   }
-  std::for_each(files.begin(), files.end(), std::mem_fn(&OutputFile::Close));
+  std::ranges::for_each(files, std::mem_fn(&OutputFile::Close));
   if (m_Summary)
   {
     m_Journal.close();
     fs::remove_all(m_Folder);
   }
-  std::for_each(files.begin(), files.end(), std::mem_fn(&OutputFile::Commit));
+  std::ranges::for_each(files, std::mem_fn(&OutputFile::Commit));
   if (m_Skipped > 0)
   {
     std::cerr << "Skipped " << m_Skipped << " of " << m_Description.frames.size() << " frames.\n";

@@ -200,7 +200,7 @@ VerifyNoHiddenPages(const Tiff & tiff, const std::string & path)
 {
   constexpr std::string_view key = "\nimages=";
   const std::string_view     description = Field<const char *>(tiff, TIFFTAG_IMAGEDESCRIPTION, "");
-  const size_t               at = description.rfind("ImageJ=", 0) == 0 ? description.find(key) : description.npos;
+  const size_t               at = description.starts_with("ImageJ=") ? description.find(key) : description.npos;
   if (const auto count = at == description.npos ? 1 : std::strtoull(description.data() + at + key.size(), nullptr, 10);
       count > 1)
   {

@@ -154,7 +154,7 @@ IsWholeDicom(const ImageIOBase & format)
   std::string                colours;
   ExposeMetaData(format.GetMetaDataDictionary(), "0028|0100", bits);
   ExposeMetaData(format.GetMetaDataDictionary(), "0028|0004", colours);
-  const int samples = colours.rfind("RGB", 0) == 0 ? 3 : 1;
+  const int samples = colours.starts_with("RGB") ? 3 : 1;
   return syntax.IsEncapsulated() || syntax.IsEncoded() ||
          std::filesystem::file_size(format.GetFileName()) >=
            reader.GetStreamCurrentPosition() +

@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python=3.12
   - numpy=2
-  - scipy=1.17
+  - scipy=1.18
   - scikit-image=0.26
   - time
   - libgl
@@ -18,5 +18,5 @@ dependencies:
       - pyvale==2026.10.2
       - al-dic==1.0.3
       - al-dvc==1.2.1
-      - spam==0.9.1
-      - itk==5.4.7
+      - spam==0.9.1.1
+      - itk==5.4.8

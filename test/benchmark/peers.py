@@ -14,6 +14,7 @@ def _library():
         flags = (
             "-O3",
             "-std=c++17",
+            "-allow-unsupported-compiler",
             "-arch=native",
             "-shared",
             "-Xcompiler=-fPIC",

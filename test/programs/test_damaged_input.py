@@ -143,7 +143,9 @@ def test_a_stored_checkpoint_of_version_1_goes_on(interrupted, tmp_path):
     resumed, expected = read_table("".join([header, *rest])), read_table((fresh / "t.csv").read_text())[1:]
     for name in expected.dtype.names:
         wanted = expected[name].tolist()
-        assert resumed[name].tolist() == pytest.approx(wanted, rel=1e-3, abs=1e-2, nan_ok=True)
+        if expected[name].dtype.kind == "f":
+            wanted = pytest.approx(wanted, rel=1e-3, abs=1e-2, nan_ok=True)
+        assert resumed[name].tolist() == wanted
 
 
 def test_a_garbled_checkpoint_or_journal_is_refused(interrupted):

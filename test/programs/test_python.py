@@ -238,6 +238,22 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_it(ours, device):
     assert slow.GetTable()["u"] == pytest.approx(0.5, abs=0.01)
 
 
+def test_a_program_that_catches_ctrl_c_in_an_observer_ends_well():
+    script = """
+import itk, signal
+edges = itk.ScharrImageFilter.New([[1.0, 2.0]])
+tag = edges.AddObserver(itk.StartEvent(), lambda: signal.raise_signal(signal.SIGINT))
+try:
+    edges.Update()
+except KeyboardInterrupt:
+    edges.RemoveObserver(tag)
+    edges.Update()
+    print(itk.array_from_image(edges.GetOutput()))
+"""
+    result = run(sys.executable, "-c", script)
+    assert (result.stdout, result.stderr) == ("[[0.5 0.5]]\n", "")
+
+
 def test_functions_run_on_several_threads_and_pickle(ours):
     function = pickle.loads(pickle.dumps(ours("prewitt_image_filter")))
     with ThreadPoolExecutor(4) as pool:

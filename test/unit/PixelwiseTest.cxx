@@ -81,7 +81,7 @@ TYPED_TEST(PixelwiseOnDevice, WorksAgainAfterRunningOutOfMemory)
   EXPECT_TRUE(FailsWith(filter, "Out of memory"));
   itk::om::Device::Get(TypeParam::backend).SetMemoryLimit(0);
   const auto result = Result(filter);
-  EXPECT_EQ(*std::max_element(result.begin(), result.end()), 255);
+  EXPECT_EQ(*std::ranges::max_element(result), 255);
 }
 
 /** The input comes in pieces too, through a filter that passes on only what is asked of it. */

@@ -86,7 +86,7 @@ TYPED_TEST(SpeckleTest, TransformResamplesMovingOntoFixedInAnyGeometry)
 
   const auto * transform = this->filter->GetTransform();
   const auto   statuses = PixelsOf(this->filter->GetStatusImage());
-  EXPECT_EQ(std::count(statuses.begin(), statuses.end(), 0) + 1, statuses.size());
+  EXPECT_EQ(std::ranges::count(statuses, 0) + 1, statuses.size());
   for (const auto & [x, y] : { std::pair{ 64, 64 }, { -13, 5 }, { 136, 134 }, { 30, 99 } })
   {
     const auto expected = this->fixed->template TransformContinuousIndexToPhysicalPoint<double>(
@@ -118,7 +118,7 @@ TYPED_TEST(SpeckleTest, SeesPixelsWrittenBetweenRunsAndRestartsASeries)
     series ? this->fixed->Modified() : this->moving->Modified();
     EXPECT_NEAR(this->FirstShift(), 0, 1e-3);
     EXPECT_NEAR(before, 1.66, 0.01);
-    std::copy(original.begin(), original.end(), this->fixed->GetBufferPointer());
+    std::ranges::copy(original, this->fixed->GetBufferPointer());
     this->fixed->Modified();
   }
 }

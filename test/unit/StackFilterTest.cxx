@@ -207,7 +207,7 @@ TYPED_TEST(StackFilter, ReportsProgressAndAborts)
   abort = false;
   seen.clear();
   filter->Update();
-  EXPECT_TRUE(std::is_sorted(seen.begin(), seen.end()));
+  EXPECT_TRUE(std::ranges::is_sorted(seen));
   EXPECT_EQ(seen.back(), 1);
 }
 

@@ -103,7 +103,7 @@ FailsWith(const TPointer & filter, const std::string & words)
   catch (const itk::ExceptionObject & error)
   {
     const std::string description = error.GetDescription();
-    return testing::AssertionResult(description.find(words) != std::string::npos) << description;
+    return testing::AssertionResult(description.contains(words)) << description;
   }
   return testing::AssertionFailure() << "no exception";
 }

@@ -31,6 +31,7 @@ endif()
 
 # It claims every version of libstdc++, so a symbol that is still missing is an error at import that names it.
 set(versions "GLIBCXX_3.4 {};\nCXXABI_1.3 {};\n")
+set(backports_GLIBCXX_3.4.31 "*_M_replace_cold*;")
 set(backports_GLIBCXX_3.4.32 "_ZSt21ios_base_library_initv;")
 set(backports_CXXABI_1.3.15 "__cxa_call_terminate;")
 foreach(minor RANGE 1 40)

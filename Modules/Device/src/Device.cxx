@@ -75,7 +75,7 @@ Device::Get(Backend backend, const std::string & choice)
   for (size_t index = 0; index < devices.size(); ++index)
   {
     const DeviceProperties & properties = devices[index]->GetProperties();
-    const bool chosen = byIndex ? choice == std::to_string(index) : properties.name.find(choice) != std::string::npos;
+    const bool               chosen = byIndex ? choice == std::to_string(index) : properties.name.contains(choice);
     if (choice.empty() ? !properties.isCpu : chosen)
     {
       return *devices[index];
@@ -217,6 +217,6 @@ KeepOnDevice::~KeepOnDevice()
 bool
 KeepOnDevice::Applies(const DataObject * image)
 {
-  return innermostKeep && std::count(innermostKeep->m_Images.begin(), innermostKeep->m_Images.end(), image) > 0;
+  return innermostKeep && std::ranges::contains(innermostKeep->m_Images, image);
 }
 } // namespace itk::om

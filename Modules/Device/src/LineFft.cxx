@@ -2,6 +2,7 @@
 
 #include <hwy/aligned_allocator.h>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
@@ -125,7 +126,7 @@ HWY_EXPORT(CountLanes);
 
 namespace
 {
-constexpr double twoPi = 6.283185307179586;
+constexpr double twoPi = 2 * std::numbers::pi;
 
 struct Factors
 {
@@ -192,7 +193,7 @@ LineFft::LineFft(int size)
 void
 LineFft::PlanBluestein(int size)
 {
-  std::iota(m_Positions.begin(), m_Positions.end(), 0);
+  std::ranges::iota(m_Positions, 0);
   const int padded = FastSize(2 * size - 1);
   m_Padded = std::make_unique<LineFft>(padded);
   m_Chirps = MakeChirps(size, size, *m_Padded);

@@ -57,8 +57,8 @@ Lane::Borrow(Device & device, int threads)
         buffer = {};
       }
     };
-    std::for_each(lane->m_Inputs.begin(), lane->m_Inputs.end(), trim);
-    std::for_each(lane->m_Scratch.begin(), lane->m_Scratch.end(), trim);
+    std::ranges::for_each(lane->m_Inputs, trim);
+    std::ranges::for_each(lane->m_Scratch, trim);
     trim(lane->m_Output);
     const std::scoped_lock lock(GetPool().mutex);
     const Device *         owner = &lane->GetStream().GetDevice();

@@ -68,7 +68,7 @@ Embed(const Arguments & arguments)
 {
   const std::string & name = arguments.at(0);
   const std::string & output = arguments.at(2);
-  const auto          separator = std::find(arguments.begin(), arguments.end(), "--");
+  const auto          separator = std::ranges::find(arguments, "--");
   const Arguments     binaries(separator + 1, arguments.end());
 
   std::ofstream out(output);

@@ -3,13 +3,14 @@
 #include <cmath>
 #include <fstream>
 #include <iomanip>
+#include <numbers>
 #include <numeric>
 #include <sstream>
 #include <vector>
 
 namespace
 {
-constexpr double twoPi = 6.283185307179586;
+constexpr double twoPi = 2 * std::numbers::pi;
 constexpr int    largestSize = 32;
 
 /** The names of the variables that hold a complex value. */

@@ -270,7 +270,7 @@ private:
       case Response::Sum:
         return std::accumulate(r.begin(), r.end(), 0.0);
       case Response::Maximum:
-        return *std::max_element(r.begin(), r.end());
+        return *std::ranges::max_element(r);
       default:
         return r[settings.component];
     }

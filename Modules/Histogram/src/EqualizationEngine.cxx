@@ -277,7 +277,7 @@ private:
     {
       Fail("A tile has ", area, " pixels, but must have fewer than 2^31. Use more tiles.");
     }
-    const double share = limit.clipLimit > 0 ? std::min(limit.clipLimit / Bins, 1.0) : 1;
+    const double share = limit.clipLimit > 0 ? std::min(limit.clipLimit / int{ Bins }, 1.0) : 1;
     tiling.byColumns = tiling.tileSize[0] < 16 && tiling.tileSize[1] > 4 * tiling.tileSize[0];
     tiling.limit = int(share * area);
     tiling.limitShare = Int64(std::ceil(std::ldexp(share, 32)));

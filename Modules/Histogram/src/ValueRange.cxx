@@ -50,7 +50,7 @@ FindValueRange(Slicer & slicer, const EqualizationJob & job)
   const auto value = [isDouble = job.input.type == PixelType::Double](Int64 ordered)
   {
     return isDouble ? DoubleFromBits(Ordered(ordered, true))
-                    : BitCast<float>(static_cast<int>(Ordered(ordered, false)));
+                    : std::bit_cast<float>(static_cast<int>(Ordered(ordered, false)));
   };
   return { value(ends[0]), value(ends[1]) };
 }

@@ -73,8 +73,7 @@ double
 RadiusWhere(double Disc::* measure, double value)
 {
   const auto & discs = Discs();
-  const auto * above =
-    std::find_if(discs.begin(), discs.end(), [&](const Disc & disc) { return disc.*measure >= value; });
+  const auto * above = std::ranges::find_if(discs, [&](const Disc & disc) { return disc.*measure >= value; });
   if (above == discs.begin())
   {
     return 0;

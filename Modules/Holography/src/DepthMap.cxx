@@ -41,10 +41,9 @@ PaintDepths(const SearchPlan &          plan,
             int *                       choice)
 {
   // Small particles lie on top of large ones, and every particle on top of the others' blurred rims.
-  std::stable_sort(detections.begin(),
-                   detections.end(),
-                   [](const Detection & a, const Detection & b)
-                   { return a.footprint.major * a.footprint.minor > b.footprint.major * b.footprint.minor; });
+  std::ranges::stable_sort(detections,
+                           [](const Detection & a, const Detection & b)
+                           { return a.footprint.major * a.footprint.minor > b.footprint.major * b.footprint.minor; });
   const Window & window = plan.window;
   const int      band = DivideUp(window.height, 2 * threads);
 #pragma omp parallel for num_threads(threads) schedule(dynamic)

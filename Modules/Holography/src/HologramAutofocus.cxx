@@ -66,7 +66,7 @@ HologramAutofocus::FindDepth(StackType * stack)
   }
   stack->SetRequestedRegionToLargestPossibleRegion();
 
-  const auto peak = std::max_element(m_Sharpness.begin(), m_Sharpness.end());
+  const auto peak = std::ranges::max_element(m_Sharpness);
   if (!(*peak > 1.01 * std::max(m_Sharpness.front(), m_Sharpness.back())))
   {
     om::Fail("No plane is clearly sharper than the first and the last: the object is outside the depth range, or there "

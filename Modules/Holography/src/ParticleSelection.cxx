@@ -28,23 +28,20 @@ SortBy(Detections & detections, const TKey & key)
 {
   using Entry = std::pair<double, const Detection *>;
   std::vector<Entry> order(detections.size());
-  std::transform(detections.begin(),
-                 detections.end(),
-                 order.begin(),
-                 [&](const Detection * detection) { return Entry(key(*detection), detection); });
-  std::sort(order.begin(),
-            order.end(),
-            [](const Entry & a, const Entry & b)
-            {
-              if (a.first != b.first)
-              {
-                return a.first > b.first;
-              }
-              const Seed & first = a.second->source->seed;
-              const Seed & second = b.second->source->seed;
-              return std::tie(first.pixel, first.plane) < std::tie(second.pixel, second.plane);
-            });
-  std::transform(order.begin(), order.end(), detections.begin(), [](const Entry & entry) { return entry.second; });
+  std::ranges::transform(
+    detections, order.begin(), [&](const Detection * detection) { return Entry(key(*detection), detection); });
+  std::ranges::sort(order,
+                    [](const Entry & a, const Entry & b)
+                    {
+                      if (a.first != b.first)
+                      {
+                        return a.first > b.first;
+                      }
+                      const Seed & first = a.second->source->seed;
+                      const Seed & second = b.second->source->seed;
+                      return std::tie(first.pixel, first.plane) < std::tie(second.pixel, second.plane);
+                    });
+  std::ranges::transform(order, detections.begin(), [](const Entry & entry) { return entry.second; });
 }
 
 constexpr double farthestCone = 12; // in blurs: beyond it a particle's fringes are too faint to matter
@@ -158,7 +155,7 @@ public:
       const auto   planeAt = [&](double side)
       {
         const double depth = plan.depths[plane] + side * slabThickness / 2 * plan.depthsOfFocus[plane];
-        return static_cast<int>(std::lower_bound(plan.depths.begin(), plan.depths.end(), depth) - plan.depths.begin());
+        return static_cast<int>(std::ranges::lower_bound(plan.depths, depth) - plan.depths.begin());
       };
       m_Slabs.push_back({ planeAt(-1),
                           planeAt(1),
@@ -230,10 +227,8 @@ DropNoise(const SearchPlan & plan, Detections & detections)
   }
   detections = kept;
   std::vector<int> crowds(kept.size());
-  std::transform(kept.begin(),
-                 kept.end(),
-                 crowds.begin(),
-                 [&](const Detection * detection) { return model.AcceptedAround(detection->plane); });
+  std::ranges::transform(
+    kept, crowds.begin(), [&](const Detection * detection) { return model.AcceptedAround(detection->plane); });
   return model.Threshold(plan.endInRange - 1, crowds.empty() ? 0 : Median(crowds));
 }
 

@@ -79,8 +79,8 @@ ParticleTracker::VoteOnFlow(const std::vector<TrackPoint> & found, double radius
       }
     }
   }
-  const auto best = std::max_element(
-    votes.begin(), votes.end(), [](const auto & a, const auto & b) { return a.second.size() < b.second.size(); });
+  const auto best =
+    std::ranges::max_element(votes, [](const auto & a, const auto & b) { return a.second.size() < b.second.size(); });
   const bool clear =
     best != votes.end() && best->second.size() >= std::max<size_t>(3, std::min(m_Tracks.size(), mostVoters) / 6);
   return clear ? MedianOf(best->second) : Step{};
@@ -160,10 +160,7 @@ ParticleTracker::AddFrame(unsigned int frame, const std::vector<HologramParticle
   }
   m_Frame = frame;
   this->Modified();
-  m_Tracks.erase(std::remove_if(m_Tracks.begin(),
-                                m_Tracks.end(),
-                                [&](const Track & track) { return frame - track.last.Frame > 1 + mostMissing; }),
-                 m_Tracks.end());
+  std::erase_if(m_Tracks, [&](const Track & track) { return frame - track.last.Frame > 1 + mostMissing; });
 
   std::vector<TrackPoint> found;
   for (const HologramParticle & particle : particles)
@@ -178,8 +175,7 @@ ParticleTracker::AddFrame(unsigned int frame, const std::vector<HologramParticle
   {
     return {};
   }
-  std::stable_sort(
-    found.begin(), found.end(), [](const auto & a, const auto & b) { return a.Position[1] < b.Position[1]; });
+  std::ranges::stable_sort(found, [](const auto & a, const auto & b) { return a.Position[1] < b.Position[1]; });
 
   const double radius = m_SearchRadius > 0 ? m_SearchRadius : std::max(MeanDistance(found), found.front().Diameter);
   std::vector<Step> steps;

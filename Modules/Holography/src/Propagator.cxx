@@ -133,7 +133,7 @@ Propagator::Plan()
     }
     groups.back().firstTransform = transform;
   }
-  std::reverse(groups.begin(), groups.end());
+  std::ranges::reverse(groups);
 
   Stream & stream = this->GetStream();
   for (Group & group : groups)

@@ -59,7 +59,7 @@ Bench::LayoutOf(const SpeckleEngine::Job & job)
   Layout       layout{ job.dimension, {}, {}, { LeftMargin, SplineMargin, job.dimension == 3 ? SplineMargin : 0 }, 0 };
   const double pitch = DivideUp<Int64>(Int64{ job.size[0] } + LeftMargin + RightMargin, WidestVector) * WidestVector;
   const double rows = job.size[1] + 2.0 * layout.margin[1];
-  if (pitch * (rows * (job.size[2] + 2.0 * layout.margin[2]) + SpareRows) > std::numeric_limits<int>::max())
+  if (pitch * (rows * (job.size[2] + 2.0 * layout.margin[2]) + int{ SpareRows }) > std::numeric_limits<int>::max())
   {
     Fail("The images are too large for speckle correlation: with their margins they must have under 2^31 pixels.");
   }

@@ -10,7 +10,7 @@ Tools::Set(const Execution & execution, const SpeckleEngine::Job & job, const Pr
   bench.Set(job, execution.threads, progress);
   searcher.evaluations = 0;
   const auto drives = [](const Helper & helper, const Device * device) { return &helper.bench.GetDevice() == device; };
-  if (!std::equal(m_Helpers.begin(), m_Helpers.end(), execution.helpers.begin(), execution.helpers.end(), drives))
+  if (!std::ranges::equal(m_Helpers, execution.helpers, drives))
   {
     m_Helpers.clear();
     for (Device * device : execution.helpers)

@@ -72,7 +72,7 @@ Features::Features(const Comparer & comparer, const Guide & guide, float length)
   , m_Guide(guide)
   , m_Strains(StrainsOf(m_Bench.Dimension()))
 {
-  const float sigma = std::clamp(0.8f * length, 0.8f, MostTaps / 2.5f);
+  const float sigma = std::clamp(0.8f * length, 0.8f, int{ MostTaps } / 2.5f);
   const float blurredLength = std::sqrt(length * length + 2 * sigma * sigma);
   m_Pattern = PatternOf(m_Bench.Dimension(), 1.1f * blurredLength);
   m_Reference = comparer.tools.bench.FetchBlurred(comparer.reference.values, sigma);
@@ -121,8 +121,7 @@ Features::Detect(const std::vector<float> & image, const Int3 & first, const Int
         features.push_back({ Vector(at[0], at[1], at[2]) + step, strength, Matrix::Identity() });
       }
     });
-  std::stable_sort(
-    features.begin(), features.end(), [](const Feature & a, const Feature & b) { return a.strength > b.strength; });
+  std::ranges::stable_sort(features, [](const Feature & a, const Feature & b) { return a.strength > b.strength; });
   features.resize(std::min(features.size(), most));
   return features;
 }

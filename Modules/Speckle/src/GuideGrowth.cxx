@@ -126,7 +126,7 @@ Guide::FindGainers(const std::vector<size_t> & fresh) const
       forGainers(fresh[i], [&](size_t other) { gainers.push_back(other); });
     }
   }
-  std::sort(gainers.begin(), gainers.end());
+  std::ranges::sort(gainers);
   gainers.erase(std::unique(gainers.begin(), gainers.end()), gainers.end());
   return gainers;
 }
@@ -213,8 +213,7 @@ Guide::Grow(const Comparer & comparer, std::vector<size_t> fresh)
         node.Reset();
       }
     }
-    fresh.erase(std::remove_if(fresh.begin(), fresh.end(), [&](size_t index) { return !m_Nodes[index].IsSolved(); }),
-                fresh.end());
+    std::erase_if(fresh, [&](size_t index) { return !m_Nodes[index].IsSolved(); });
     // A device pays for each wave rather than for each node, and the host the other way round.
     const bool smooth = 4 * fresh.size() >= 3 * wave.nodes.size() && !m_Bench.GetDevice().IsHost();
     reach = std::clamp(smooth ? 2 * reach : reach / 2, 1, longestLeap);

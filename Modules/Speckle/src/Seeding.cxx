@@ -73,7 +73,7 @@ public:
                           }
                           priorities[i] = candidate.merit * std::sqrt(float(candidate.clearance));
                         });
-      const auto highest = std::max_element(priorities.begin(), priorities.end());
+      const auto highest = std::ranges::max_element(priorities);
       if (highest == priorities.end() || !(*highest > 0))
       {
         break;
@@ -194,10 +194,9 @@ SeedGuide(const Comparer & comparer, Guide & guide)
 {
   const Bench & bench = comparer.tools.bench;
   const auto &  nodes = guide.GetNodes();
-  const auto    nothingSolved = [&]
-  { return std::none_of(nodes.begin(), nodes.end(), std::mem_fn(&Guide::Node::IsSolved)); };
-  const bool volume = bench.Dimension() == 3;
-  const int  radius = comparer.tools.bench.Radius();
+  const auto    nothingSolved = [&] { return std::ranges::none_of(nodes, std::mem_fn(&Guide::Node::IsSolved)); };
+  const bool    volume = bench.Dimension() == 3;
+  const int     radius = comparer.tools.bench.Radius();
   // A smaller template costs less, and bears more strain.
   const int    side = std::min(bench.Side(), std::max(volume ? 13 : 21, bench.Side() * (volume ? 2 : 3) / 5 | 1));
   const size_t patience = std::clamp<size_t>(nodes.size() / 128, 12, 48);

@@ -17,7 +17,7 @@ Tracker::Begin(const SpeckleEngine::Job & job, const SpeckleEngine::Inputs & inp
   auto &  mask = first.reference.hostMask;
   mask.resize(inputs.mask ? bench.Pixels().Size() : 0);
   std::transform(inputs.mask, inputs.mask + mask.size(), mask.begin(), [](unsigned char value) { return value != 0; });
-  if (inputs.mask && std::find(mask.begin(), mask.end(), 1) == mask.end())
+  if (inputs.mask && !std::ranges::contains(mask, 1))
   {
     Fail("The mask is empty: all its pixels are 0.");
   }
@@ -157,8 +157,8 @@ Tracker::FollowFading()
 {
   const Measurement * results = m_Results.As<Measurement>();
   const size_t        faded = this->CountFaded(results);
-  const size_t        measured = std::count_if(
-    m_GoodResults.begin(), m_GoodResults.end(), [](const Measurement & point) { return point.status == StatusOk; });
+  const size_t        measured =
+    std::ranges::count_if(m_GoodResults, [](const Measurement & point) { return point.status == StatusOk; });
   m_Tolerated = std::min(m_Tolerated, faded * 3 / 2);
   if (faded > std::max(m_Tolerated, measured / 50) && !this->Renew(faded))
   {

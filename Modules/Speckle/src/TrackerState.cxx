@@ -61,8 +61,7 @@ Tracker::Exchange(TArchive & archive)
     {
       continue;
     }
-    archive.Expect(
-      std::all_of(members.begin(), members.end(), [&](const Member & member) { return member.point < m_Count; }));
+    archive.Expect(std::ranges::all_of(members, [&](const Member & member) { return member.point < m_Count; }));
     if (renewed)
     {
       bench.PrepareReference(frame, epoch.reference);

@@ -105,7 +105,7 @@ def _run(filter: Any, largest_region: bool) -> None:
     try:
         bindings.RunPipeline(filter, largest_region, False)
     except RuntimeError:
-        # The itk package prints what an observer raises, and Ctrl-C is likely to land in one.
+        # The itk package prints what an observer of its own filters raises, and Ctrl-C is likely to land in one.
         printed = getattr(sys, "last_value", None)
         if printed is not before and isinstance(printed, KeyboardInterrupt):
             raise printed from None
@@ -120,6 +120,12 @@ def _update(self: Any) -> None:
 def _update_largest_region(self: Any) -> None:
     """Like Update(), for the whole of an output whose size may have changed."""
     _run(self, True)
+
+
+def _add_observer(self: Any, event: Any, observer: Any) -> Any:
+    """Calls a function or an itk.Command at each such event, and returns the tag for RemoveObserver()."""
+    is_function = callable(observer) and not isinstance(observer, itk.Command)
+    return itk.Object.AddObserver(self, event, bindings.Interruptible(observer) if is_function else observer)
 
 
 def _with_transform(get: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -151,6 +157,7 @@ def _adapt(cls: Any) -> None:
         cls.New = classmethod(_new)
         if issubclass(cls, itk.ProcessObject):
             cls.Update, cls.UpdateLargestPossibleRegion = _update, _update_largest_region
+            cls.AddObserver = _add_observer
     if cls is bindings.itkParticleTracker:
         cls.AddFrame = functools.wraps(own["AddFrame"])(lambda *args: _tables.tracks(own["AddFrame"](*args)))
     if cls is bindings.itkMedianBackground:

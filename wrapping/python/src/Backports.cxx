@@ -1,9 +1,10 @@
 // Stands in for libstdc++ in the wheel. A process can hold only one, since the two would disagree on the numbering of
-// locale facets, and NumPy has already loaded the system's. This library passes on to that one, and adds what a
-// packaged ITK uses beyond GCC 12's.
+// locale facets, and NumPy has already loaded the system's. This library passes on to that one, and adds what we
+// and a packaged ITK use beyond GCC 12's.
 #include <cxxabi.h>
 #include <exception>
 #include <ios>
+#include <string>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" void
@@ -25,6 +26,9 @@ extern "C" void
 InitializeStreams()
 {
 }
+
+template void
+std::string::_M_replace_cold(char *, size_t, const char *, size_t, size_t);
 
 namespace
 {

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <map>
 #include <thread>
+#include <utility>
 
 namespace itk::om::py
 {
@@ -18,14 +19,31 @@ public:
   explicit SignalWatch(ProcessObject & filter)
   {
     this->Watch(filter);
+    innermost = this;
   }
   ITK_DISALLOW_COPY_AND_MOVE(SignalWatch);
   ~SignalWatch()
   {
+    innermost = m_Outer;
     for (const auto & [filter, tag] : m_Tags)
     {
       filter->RemoveObserver(tag);
     }
+  }
+
+  /** Of this thread. */
+  static inline thread_local SignalWatch * innermost = nullptr;
+
+  /** Takes over Python's error, since observers must not find it set. The next progress event aborts. */
+  void
+  Keep()
+  {
+    if (std::exchange(m_Raised, true))
+    {
+      PyErr_Clear();
+      return;
+    }
+    PyErr_Fetch(&m_Error[0], &m_Error[1], &m_Error[2]);
   }
 
   /** Throws what a handler raised, if any did. */
@@ -45,7 +63,7 @@ private:
   void
   Watch(ProcessObject & filter)
   {
-    if (m_Tags.count(&filter) > 0)
+    if (m_Tags.contains(&filter))
     {
       return;
     }
@@ -70,15 +88,14 @@ private:
       return;
     }
     const Locked locked;
-    m_Raised = m_Raised || PyErr_CheckSignals() != 0;
+    if (!m_Raised && PyErr_CheckSignals() != 0)
+    {
+      this->Keep();
+    }
     m_Checked = Clock::now();
     if (m_Raised)
     {
       filter.AbortGenerateDataOn();
-      if (PyErr_Occurred())
-      {
-        PyErr_Fetch(&m_Error[0], &m_Error[1], &m_Error[2]); // observers must not find it set
-      }
     }
   }
 
@@ -87,7 +104,21 @@ private:
   Clock::time_point                               m_Checked = Clock::now();
   bool                                            m_Raised = false;
   std::array<PyObject *, 3>                       m_Error{};
+  SignalWatch *                                   m_Outer = innermost;
 };
+
+/** In C++, because a function in Python could be interrupted before it reached its `try`. */
+PyObject *
+CallObserver(PyObject * observer, PyObject *)
+{
+  PyObject * result = PyObject_CallNoArgs(observer);
+  if (!result && SignalWatch::innermost && PyErr_ExceptionMatches(PyExc_KeyboardInterrupt))
+  {
+    SignalWatch::innermost->Keep();
+    Py_RETURN_NONE;
+  }
+  return result;
+}
 } // namespace
 
 void
@@ -137,5 +168,12 @@ RunPipeline(PyObject * filter, bool largestRegion, bool keepOnDevice)
   {
     std::rethrow_exception(error);
   }
+}
+
+PyObject *
+Interruptible(PyObject * observer)
+{
+  static PyMethodDef method{ "observer", CallObserver, METH_NOARGS, nullptr };
+  return Checked(PyCFunction_New(&method, observer));
 }
 } // namespace itk::om::py

@@ -9,6 +9,11 @@ namespace itk::om::py
  * does, aborts it. */
 void
 RunPipeline(PyObject * filter, bool largestRegion, bool keepOnDevice);
+
+/** A function that calls `observer`, and hands a KeyboardInterrupt in it to RunPipeline(). The itk package would print
+ * it, after which Python 3.14 ends as if interrupted even if the program has caught it. */
+PyObject *
+Interruptible(PyObject * observer);
 } // namespace itk::om::py
 
 #endif

@@ -65,7 +65,7 @@ WrapImage(const TImage * image)
 }
 
 /** An image's pixel as an array holds it: `count` values of `Scalar` on a last axis, which a scalar image lacks. */
-template <typename TPixel, typename = void>
+template <typename TPixel>
 struct Elements
 {
   using Scalar = TPixel;
@@ -73,7 +73,8 @@ struct Elements
 };
 
 template <typename TPixel>
-struct Elements<TPixel, std::void_t<typename TPixel::ComponentType>>
+  requires requires { typename TPixel::ComponentType; }
+struct Elements<TPixel>
 {
   using Scalar = typename TPixel::ComponentType;
   static constexpr unsigned int count = TPixel::Length;

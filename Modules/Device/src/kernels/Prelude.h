@@ -90,8 +90,8 @@ typedef long Int64;
 
 #  define OM_HOST
 #  include <algorithm>
+#  include <bit>
 #  include <cmath>
-#  include <cstring>
 
 #  define OM_KERNEL(groupSize) inline void
 #  define OM_KERNEL_RESIDENT(groupSize, groups) inline void
@@ -127,30 +127,20 @@ using Int64 = long long;
 
 inline thread_local int hostGroup[2];
 
-template <typename TTo, typename TFrom>
-TTo
-BitCast(TFrom from)
-{
-  static_assert(sizeof(TTo) == sizeof(TFrom));
-  TTo to{};
-  std::memcpy(&to, &from, sizeof(to));
-  return to;
-}
-
 inline int
 FloatBits(float value)
 {
-  return BitCast<int>(value);
+  return std::bit_cast<int>(value);
 }
 inline Int64
 DoubleBits(double value)
 {
-  return BitCast<Int64>(value);
+  return std::bit_cast<Int64>(value);
 }
 inline double
 DoubleFromBits(Int64 bits)
 {
-  return BitCast<double>(bits);
+  return std::bit_cast<double>(bits);
 }
 
 inline void

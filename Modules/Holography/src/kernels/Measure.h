@@ -218,7 +218,7 @@ MeasureSeeds(OM_GLOBAL const float *     planes,
 {
   OM_LOCAL_ARRAY(float2, points, MostPoints);
   OM_LOCAL_ARRAY(Outline, traced, 1);
-  OM_LOCAL_ARRAY(float, scratch, MeasureGroupSize * MeanCount);
+  OM_LOCAL_ARRAY(float, scratch, MeasureGroupSize *(int)MeanCount);
   const int count = (int)counters->seeds;
   for (int index = GroupX(); index < count; index += groups)
   {

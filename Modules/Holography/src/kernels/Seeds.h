@@ -146,8 +146,8 @@ Peaks(OM_GLOBAL const float * cells,
   {
     return false;
   }
-  const float x = ((float)cellX + 0.5f) * CellSize;
-  const float y = ((float)cellY + 0.5f) * CellSize;
+  const float x = ((float)cellX + 0.5f) * (float)CellSize;
+  const float y = ((float)cellY + 0.5f) * (float)CellSize;
   const float least = window.leastOverNoise * NoiseAt(window, tiles, plane, info.reach, x, y);
   // Near the frame fringes are lost on one side. Out of focus an edge then moves more than it fades, so only its whole
   // outline shows the fall.

@@ -128,9 +128,9 @@ FormNormals(OM_LOCAL const float * sums, int side, OM_LOCAL Normals * normals)
     }
   }
 
-  normals->slope = slopes / (Dimension * samples);
+  normals->slope = slopes / ((float)Dimension * samples);
   normals->weakestSlope = 1 / (InverseTrace(products) * samples);
-  normals->spread = spreads / Dimension;
+  normals->spread = spreads / (float)Dimension;
 
   normals->status = IsTooSmall(samples, side, Dimension) || samples < 2 * Parameters ? StatusMasked
                     : regular && normals->energy > 1e-10f * samples && normals->weakestSlope > 0.01f * normals->slope

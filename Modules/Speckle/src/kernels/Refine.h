@@ -164,7 +164,7 @@ Record(const Measurement * result, const Warp * warp, bool first, bool repeated,
   {
     const bool examined = result->status != StatusOutOfView;
     space->best = *result;
-    space->best.slope = examined ? Dimension * space->normals.weakestSlope : 0;
+    space->best.slope = examined ? (float)Dimension * space->normals.weakestSlope : 0;
     space->detail.warp = *warp;
     space->detail.variance = examined ? space->normals.energy / space->normals.samples : 0;
     space->detail.significance = ok ? Significance(&space->normals, result->zncc) : 0;

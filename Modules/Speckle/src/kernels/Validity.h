@@ -123,7 +123,7 @@ Judge(OM_LOCAL const Normals * normals, int side, bool cut, float zncc, float le
   Measurement result = Failure(StatusOk);
   result.zncc = zncc;
 
-  result.residual = normals->energy * (1 - zncc * zncc) / (zncc * zncc * (normals->samples - Parameters - 2));
+  result.residual = normals->energy * (1 - zncc * zncc) / (zncc * zncc * (normals->samples - (float)Parameters - 2));
   // White noise adds 0.9 of its variance to the gradient's mean square, but nothing to what the gradient measures.
   const float noise = 0.9f * normals->energy * (1 - zncc);
   result.sigma = sqrt(result.residual * normals->spread);
@@ -133,7 +133,8 @@ Judge(OM_LOCAL const Normals * normals, int side, bool cut, float zncc, float le
   const bool lopsided =
     Eccentricity(normals, cut ? 0 : noise, side) > (cut ? 15 : 5) ||
     // The same along any direction: how much the shape's freedom adds to the variance, which is 4 times on an edge.
-    Dimension * normals->spread * normals->weakestSlope * normals->samples > (cut ? 20 : 8) * (Order == 2 ? 6 : 1);
+    (float)Dimension * normals->spread * normals->weakestSlope * normals->samples >
+      (cut ? 20 : 8) * (Order == 2 ? 6 : 1);
   result.status = !(zncc >= leastCorrelation && Significance(normals, zncc) >= leastSignificance) ? StatusNoMatch
                   : striped                                                                       ? StatusNoTexture
                   : lopsided || result.sigma > 0.12f                                              ? StatusUncertain
