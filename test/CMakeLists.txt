@@ -4,7 +4,7 @@ if(ITK_SOURCE_DIR)
   itk_module_test()
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   CreateGoogleTestDriver(OpticalMetrology "${OpticalMetrology-Test_LIBRARIES};OpenMP::OpenMP_CXX" "${unit_tests}")
-  target_compile_features(OpticalMetrologyGTestDriver PRIVATE cxx_std_23)
+  set_target_properties(OpticalMetrologyGTestDriver PROPERTIES CXX_STANDARD 23 CXX_SCAN_FOR_MODULES OFF)
   return()
 endif()
 
