@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,14 +63,23 @@ def show(row):
     print("  ".join(cells), flush=True)
 
 
+def run_suite(name):
+    suite, device = SUITES[name]
+    print(f"# {name}", flush=True)
+    if device and (reason := missing_device(device) or (not find_spec("torch") and "this Python has no PyTorch")):
+        print("skipped:", reason.strip())
+        return
+    for row in suite():
+        show(row)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", choices=SUITES)
-    for name in parser.parse_args().suites or SUITES:
-        suite, device = SUITES[name]
-        print(f"# {name}", flush=True)
-        if device and (reason := missing_device(device) or (not find_spec("torch") and "this Python has no PyTorch")):
-            print("skipped:", reason.strip())
-            continue
-        for row in suite():
-            show(row)
+    names = parser.parse_args().suites or list(SUITES)
+    if len(names) == 1:
+        run_suite(*names)
+    else:
+        # A process for each, since importing a peer can change the next suite: spam limits OpenMP to one thread.
+        for name in names:
+            subprocess.run([sys.executable, __file__, name], check=True)
