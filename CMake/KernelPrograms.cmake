@@ -5,6 +5,16 @@ if(OpticalMetrology_USE_CUDA)
   find_package(CUDAToolkit 12.8 REQUIRED)
   set(OpticalMetrology_CUDA_ARCHITECTURES "sm_90;compute_75" CACHE STRING
       "sm_NN for machine code; compute_NN for PTX, which the driver compiles for any later GPU on first use")
+  if(NOT CMAKE_CUDA_HOST_COMPILER AND DEFINED ENV{CUDAHOSTCXX})
+    set(CMAKE_CUDA_HOST_COMPILER $ENV{CUDAHOSTCXX} CACHE FILEPATH "The compiler whose headers nvcc reads")
+  endif()
+  if(NOT CMAKE_CUDA_HOST_COMPILER)
+    if(CUDAToolkit_VERSION VERSION_LESS 13)
+      message(FATAL_ERROR "CUDA ${CUDAToolkit_VERSION} cannot read GCC 16's headers. Use CUDA 13, name a GCC of 14 or older in "
+                          "the environment variable CUDAHOSTCXX, or turn OpticalMetrology_USE_CUDA off.")
+    endif()
+    set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+  endif()
 endif()
 
 set(om_kernel_dir ${PROJECT_BINARY_DIR}/kernels)
@@ -57,7 +67,7 @@ function(om_add_program name source)
       # nvcc refuses a compiler newer than itself, though for a fat binary it uses only its preprocessor and headers.
       add_custom_command(
         OUTPUT ${binary}
-        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER} -allow-unsupported-compiler
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CUDA_HOST_COMPILER} -allow-unsupported-compiler
                 -x cu -std=c++17 -fatbin -compress-mode=size --diag-suppress=173,177,186,514
                 ${flags} -DOM_VARIANT=${variant} -MD -MF ${binary}.d -o ${binary} ${source}
         DEPENDS ${source} ${om_kernel_dir}/Butterflies.h
