@@ -6,7 +6,6 @@
 #include <chrono>
 #include <map>
 #include <thread>
-#include <utility>
 
 namespace itk::om::py
 {
@@ -38,7 +37,7 @@ public:
   void
   Keep()
   {
-    if (std::exchange(m_Raised, true))
+    if (this->HasRaised())
     {
       PyErr_Clear();
       return;
@@ -50,7 +49,7 @@ public:
   void
   Rethrow()
   {
-    if (m_Raised)
+    if (this->HasRaised())
     {
       PyErr_Restore(m_Error[0], m_Error[1], m_Error[2]);
       throw Raised{};
@@ -59,6 +58,12 @@ public:
 
 private:
   using Clock = std::chrono::steady_clock;
+
+  bool
+  HasRaised() const
+  {
+    return m_Error[0] != nullptr;
+  }
 
   void
   Watch(ProcessObject & filter)
@@ -83,17 +88,17 @@ private:
   {
     // Taking the lock from a busy interpreter costs milliseconds.
     if (std::this_thread::get_id() != m_Thread ||
-        (!m_Raised && Clock::now() - m_Checked < std::chrono::milliseconds(100)))
+        (!this->HasRaised() && Clock::now() - m_Checked < std::chrono::milliseconds(100)))
     {
       return;
     }
     const Locked locked;
-    if (!m_Raised && PyErr_CheckSignals() != 0)
+    if (!this->HasRaised() && PyErr_CheckSignals() != 0)
     {
       this->Keep();
     }
     m_Checked = Clock::now();
-    if (m_Raised)
+    if (this->HasRaised())
     {
       filter.AbortGenerateDataOn();
     }
@@ -102,7 +107,6 @@ private:
   std::map<ProcessObject::Pointer, unsigned long> m_Tags;
   std::thread::id                                 m_Thread = std::this_thread::get_id();
   Clock::time_point                               m_Checked = Clock::now();
-  bool                                            m_Raised = false;
   std::array<PyObject *, 3>                       m_Error{};
   SignalWatch *                                   m_Outer = innermost;
 };
