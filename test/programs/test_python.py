@@ -219,25 +219,39 @@ def test_errors_name_their_cause(ours):
     assert scharr(PICTURE, response=itk.EdgeEnums.Response_Sum).any()
 
 
-def test_other_threads_run_meanwhile_and_ctrl_c_stops_it(ours, device):
-    points = 2e5 * {"cpu": 4, "opencl": 4, "cuda": 40}[device]
-    fixed, moving = pair((int(points**0.5),) * 2, affine(shift=0.5))
+@pytest.fixture
+def ctrl_c():
+    """A script's background jobs ignore the signal, and so would Python and its children."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
+@pytest.mark.parametrize("observed", [False, True])
+def test_other_threads_run_meanwhile_and_ctrl_c_stops_it(ours, observed):
+    """The job would take over a second on the fastest GPU. With an observer, Ctrl-C lands in that."""
+    fixed, moving = pair((2000, 2000), affine(shift=0.5))
     slow = ours("SpeckleCorrelationRegistration").New(fixed, moving, step=1, subset_size=101)
-    begun = threading.Event()
-    slow.AddObserver(itk.ProgressEvent(), begun.set)
+    aborted = threading.Event()
+    slow.AddObserver(itk.AbortEvent(), aborted.set)
+    if observed:
+        slow.AddObserver(itk.ProgressEvent(), lambda: None)
 
     def interrupt():
-        begun.wait()
-        time.sleep(0.3)
+        while slow.GetProgress() == 0:
+            time.sleep(0.001)
         signal.raise_signal(signal.SIGINT)
 
-    threading.Thread(target=interrupt).start()
+    threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         slow.Update()
-    slow.SetStep(100)
+    assert aborted.is_set() and slow.GetProgress() < 0.9
+    slow.SetStep(200)
     assert slow.GetTable()["u"] == pytest.approx(0.5, abs=0.01)
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_a_program_that_catches_ctrl_c_in_an_observer_ends_well():
     script = """
 import itk, signal
